@@ -1,0 +1,1 @@
+"""Scenes, the maths and the model's session. Nothing here knows Qt."""

@@ -1,0 +1,136 @@
+"""What a scene may hold, and the message for each thing that it may not."""
+
+import math
+from typing import get_args
+
+from engine.scene import LAST_STEP, ORDERS, Scene, StageName, TypedLogits
+from models.errors import UserError
+
+MAX_PROMPT = 100_000  # characters
+MAX_TITLE = 500
+MAX_NOTES = 50_000
+MAX_LABEL = 1_000
+MAX_LOGITS = 1_000_000
+MAX_MARKED = 50  # edits, pins and toy vectors, each
+MAX_WRITTEN = 20_000
+MAX_BRANCHES = 100
+MAX_SCENES = 1_000
+MAX_CHART_ROWS = 100
+MAX_FILE_BYTES = 100_000_000
+
+RANGES: dict[str, tuple[float, float]] = {
+    "temperature": (0, 1e9),
+    "top_k": (0, 10**9),
+    "top_p": (0, 1),
+    "min_p": (0, 1),
+    "typical_p": (0, 1),
+    "repetition_penalty": (0.01, 100),
+    "frequency_penalty": (-100, 100),
+    "presence_penalty": (-100, 100),
+    "seed": (0, 2**63 - 1),
+    "draw": (0, 10**9),
+    "used": (0, 10**12),
+    "rows": (1, MAX_LOGITS),
+    "draws": (1, 1_000_000),
+    "tail_k": (1, MAX_LOGITS),
+    "tail_draws": (1, 1_000_000),
+    "step": (1, LAST_STEP),
+    "shift": (-1e6, 1e6),
+    "d_model": (1, 10**7),
+    "vocabulary": (1, 10**9),
+    "layer": (1, 1_000),
+    "head": (1, 1_000),
+}
+LENGTHS = {
+    "title": (MAX_TITLE, "characters"),
+    "answer": (MAX_TITLE, "characters"),
+    "notes": (MAX_NOTES, "characters"),
+    "prompt": (MAX_PROMPT, "characters"),
+    "guess": (MAX_LABEL, "characters"),
+    "edits": (MAX_MARKED, "tokens"),
+    "pins": (MAX_MARKED, "tokens"),
+    "vectors": (MAX_MARKED, "tokens"),
+    "focus": (2, "tokens"),
+    "written": (MAX_WRITTEN, "tokens"),
+    "branches": (MAX_BRANCHES, "texts"),
+}
+
+
+def checked(scene: Scene, before: Scene | None = None) -> Scene:
+    """Return `scene` or raise UserError. Typed logits that a sound `before` shares are not read again."""
+    _check_settings(scene)
+    if scene.logits is not None and (before is None or scene.logits is not before.logits):
+        check_logits(scene.logits)
+    for token, amount in scene.edits:
+        if math.isnan(amount) or amount == math.inf:
+            raise UserError(f"The edit of {token!r} is {amount}, but it must be a number, or -inf for a ban.")
+    points = [scene.hidden_state, *(vector[1:] for vector in scene.vectors)]
+    if not scene.vectors or not all(abs(number) <= 100 for point in points for number in point):
+        raise UserError("vectors needs a token, and it and hidden_state take numbers from -100 to 100.")
+    if not scene.charts:
+        raise UserError("charts is empty. Name at least one of logits, softmax and kept.")
+    if scene.rewind is not None and not 0 <= scene.rewind < len(scene.written):
+        raise UserError(f"rewind is {scene.rewind}, but only {len(scene.written)} tokens are written.")
+    if not all(
+        id >= 0 and 0 <= share <= 1 for text in (scene.written, *scene.branches) for id, share in text
+    ):
+        raise UserError("written and branches take pairs of a token's id and its share, from 0 to 1.")
+    if scene.view == "compare":
+        _check_comparison(scene)
+    return scene
+
+
+def check_logits(logits: TypedLogits) -> None:
+    if not 1 <= len(logits) <= MAX_LOGITS:
+        raise UserError(f"There are {len(logits):,} logits, but there must be from 1 to {MAX_LOGITS:,}.")
+    for row, (label, logit) in enumerate(logits, 1):
+        if len(label) > MAX_LABEL:
+            raise UserError(
+                f"Token {row} has a name of {len(label):,} characters. The limit is {MAX_LABEL:,}."
+            )
+        if not logit < math.inf:
+            raise UserError(
+                f"Token {row}, {label!r}, has the logit {logit}, which has no share. "
+                "Give it a number, or -inf to ban it."
+            )
+    if all(logit == -math.inf for _, logit in logits):
+        raise UserError("Every token is banned, so none can be drawn. Give at least one a number.")
+
+
+def _check_settings(scene: Scene) -> None:
+    for key, (low, high) in RANGES.items():
+        value = getattr(scene, key)
+        if not low <= value <= high:
+            hint = f" For {value:g}%, write {value / 100:g}." if high == 1 and 1 < value <= 100 else ""
+            given = f"{value:g}" if isinstance(value, float) else value
+            raise UserError(
+                f"{key} is {given}, but it must be between {_plain(low)} and {_plain(high)}.{hint}"
+            )
+    for key, (most, unit) in LENGTHS.items():
+        if (length := len(getattr(scene, key))) > most:
+            raise UserError(f"{key} has {length:,} {unit}, but the limit is {most:,}.")
+    named, stages = scene.order.split(","), get_args(StageName)
+    if scene.order not in ORDERS and (len(set(named)) < len(named) or not set(named) <= set(stages)):
+        raise UserError(
+            f"order is {scene.order!r}, but it must be one of {', '.join(ORDERS)}, "
+            f"or stages named once each, such as {','.join(stages)}."
+        )
+
+
+def _check_comparison(scene: Scene) -> None:
+    if not 2 <= len(scene.values) <= 4:
+        raise UserError(f"A comparison takes two to four values, but values has {len(scene.values)}.")
+    wants_text = scene.compare not in RANGES
+    for value in scene.values:
+        if isinstance(value, str) != wants_text:
+            raise UserError(
+                f"values has {value!r}, but {scene.compare} takes {'text' if wants_text else 'numbers'}."
+            )
+        if scene.compare == "top_k" and not float(value).is_integer():
+            raise UserError(f"values has {value}, but top_k takes whole numbers.")
+    for panel in scene.panels:
+        _check_settings(panel)
+
+
+def _plain(number: float) -> str:
+    return f"{int(number):,}" if number == int(number) else f"{number:g}"

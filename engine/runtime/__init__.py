@@ -1,0 +1,1 @@
+"""Runs a stored model: its tokens, its ONNX Runtime session and its providers."""

@@ -1,0 +1,1 @@
+"""The catalogue of models, their download and export, and the store on disk."""

@@ -1,0 +1,5 @@
+"""The one kind of error that is the user's to mend."""
+
+
+class UserError(Exception):
+    """Its message names the thing, the cause and the way out, and is shown as it is."""

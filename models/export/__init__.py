@@ -1,0 +1,1 @@
+"""Builds an ONNX graph straight from safetensors."""

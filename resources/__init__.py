@@ -1,0 +1,1 @@
+"""Data only: lessons, themes, fonts and the icon."""

@@ -1,0 +1,1 @@
+"""Lays a Sheet out at any size, and draws it with pyqtgraph."""

@@ -1,0 +1,1 @@
+"""Each panel shows a Scene and asks the document for a new one."""

@@ -1,0 +1,1 @@
+"""What the windows share: the document, its snapshots, settings and autosaves."""

@@ -1,0 +1,1 @@
+"""The main window and the presenter, which wire panels to a document."""
