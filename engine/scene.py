@@ -17,6 +17,7 @@ View = Literal[
     "steps", "whole", "shift", "ratio", "exponential", "curves",
     "toy-head", "head", "cost", "attention",
 ]  # fmt: skip
+Source = Literal["model", "typed", "toy-head", "attention"]
 Chart = Literal["logits", "softmax", "kept"]
 StageName = Literal["temperature", "top_k", "top_p", "min_p", "typical_p"]
 Varied = Literal[
@@ -112,18 +113,33 @@ class Scene(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbi
         return self.written[: self.rewind]
 
     @property
+    def source(self) -> Source:
+        """Where the logits come from. Some views settle that themselves."""
+        if self.view in ("toy-head", "attention"):
+            return self.view
+        about_a_model = self.view == "head" or (
+            self.view == "compare" and self.compare in ("model", "prompt")
+        )
+        return "model" if about_a_model or self.logits is None else "typed"
+
+    @property
     def needs_model(self) -> bool:
-        if self.view == "compare" and self.compare in ("model", "prompt"):
-            return True
-        return self.view in ("head", "attention") or (self.logits is None and self.view != "toy-head")
+        return self.source in ("model", "attention")
+
+    @property
+    def can_write(self) -> bool:
+        return self.source in ("model", "typed") and self.view != "compare"
 
     @property
     def panels(self) -> tuple["Scene", ...]:
         """The scenes that a comparison sets side by side. Any other scene is its own one panel."""
         if self.view != "compare":
             return (self,)
-        # Written ids follow one prompt in one vocabulary.
-        base = self.but(written=(), rewind=None) if self.compare in ("model", "prompt") else self
+        base = self
+        if self.compare in ("model", "prompt"):  # Written ids follow one prompt in one vocabulary.
+            base = base.but(written=(), rewind=None)
+        if self.compare == "model":  # Only text names a token in every vocabulary.
+            base = base.but(edits=(), focus=(), pins=tuple(pin for pin in self.pins if isinstance(pin, str)))
         kind = type(getattr(Scene(), self.compare))
         return tuple(base.but(**{self.compare: kind(value)}) for value in self.values)
 

@@ -1,0 +1,108 @@
+"""Gestures, as functions from a Scene to the next."""
+
+import math
+from typing import Any
+
+from engine.scene import Scene
+from engine.snapshot import Snapshot, snapshot_of
+from engine.tokens import find, name_of
+
+NO_TEXT: dict[str, Any] = {"written": (), "branches": (), "rewind": None, "draw": 0, "used": 0}
+NO_MARKS: dict[str, Any] = {"edits": (), "pins": (), "focus": ()}
+
+
+def changed(scene: Scene, **changes: Any) -> Scene:
+    """Make the changes, and let go of whatever they leave without meaning."""
+    new = scene.but(**changes)
+    lapsed: dict[str, Any] = {}
+    if new.seed != scene.seed:
+        lapsed |= {"used": 0, "draw": min(new.draw, 1)}
+    if new.logits is None and new.prompt != scene.prompt:
+        lapsed |= NO_TEXT
+    if new.source != scene.source:
+        lapsed |= NO_MARKS | {"draw": 0}
+    elif new.source == "attention" and (new.prompt, new.model) != (scene.prompt, scene.model):
+        lapsed |= NO_MARKS
+    elif new.source == "model" and new.model != scene.model:
+        lapsed |= NO_MARKS | {"pins": tuple(pin for pin in scene.pins if isinstance(pin, str))}
+    elif new.source == "toy-head" and [v[0] for v in new.vectors] != [v[0] for v in scene.vectors]:
+        lapsed |= NO_MARKS
+    if new.model != scene.model:
+        lapsed |= {"layer": 1, "head": 1} | (NO_TEXT if new.logits is None else {})
+    if new.logits is not scene.logits:
+        lapsed |= NO_TEXT | (NO_MARKS if new.source == "typed" else {})
+    return new.but(**{key: value for key, value in lapsed.items() if key not in changes})
+
+
+def with_logit(snapshot: Snapshot, id: int, logit: float) -> Scene:
+    """Typed logits change in place. A model's are kept, with the difference as an edit on top."""
+    scene, tokens = snapshot.scene, snapshot.tokens
+    others = tuple(edit for edit in scene.edits if find(tokens, edit[0]) != id)
+    base = float(snapshot.origin.ranking.logits[id])
+    if scene.source == "typed" and scene.logits is not None and logit > -math.inf:
+        logits = (*scene.logits[:id], (scene.logits[id][0], logit), *scene.logits[id + 1 :])
+        return scene.but(logits=logits, edits=others)
+    if logit == base:
+        return scene.but(edits=others)
+    return scene.but(edits=(*others, (name_of(tokens, id), logit - base)))
+
+
+def without_edit(snapshot: Snapshot, id: int) -> Scene:
+    scene = snapshot.scene
+    return scene.but(edits=tuple(edit for edit in scene.edits if find(snapshot.tokens, edit[0]) != id))
+
+
+def with_pin(snapshot: Snapshot, id: int, pinned: bool) -> Scene:
+    scene = snapshot.scene
+    others = tuple(pin for pin in scene.pins if find(snapshot.tokens, pin, first_piece=True) != id)
+    return scene.but(pins=(*others, name_of(snapshot.tokens, id)) if pinned else others)
+
+
+def with_focus(snapshot: Snapshot, id: int) -> Scene:
+    """The ratio view holds two tokens, and a new one pushes out the older."""
+    held = (
+        [other for other in focused(snapshot) if other != id][-1:] if snapshot.scene.view == "ratio" else []
+    )
+    return snapshot.scene.but(focus=tuple(name_of(snapshot.tokens, token) for token in (*held, id)))
+
+
+def focused(snapshot: Snapshot) -> list[int]:
+    """The chosen tokens, made up to two from the top."""
+    return list(dict.fromkeys([*snapshot.focus, *snapshot.ranking.ids[:2].tolist()]))[:2]
+
+
+def renamed(scene: Scene, id: int, name: str) -> Scene:
+    assert scene.logits is not None
+    logits = (*scene.logits[:id], (name, scene.logits[id][1]), *scene.logits[id + 1 :])
+    return _marks_by_id(scene, removed=None).but(logits=logits)
+
+
+def with_token(scene: Scene) -> Scene:
+    assert scene.logits is not None
+    names = {name for name, _ in scene.logits}
+    name = next(
+        name for n in range(len(names) + 1, 2 * len(names) + 3) if (name := f"token {n}") not in names
+    )
+    lowest = min(logit for _, logit in scene.logits if logit > -math.inf)
+    return scene.but(
+        logits=(*scene.logits, (name, lowest)), rows=scene.rows + (scene.rows == len(scene.logits))
+    )
+
+
+def without_token(scene: Scene, id: int) -> Scene:
+    assert scene.logits is not None
+    return _marks_by_id(scene, removed=id).but(logits=scene.logits[:id] + scene.logits[id + 1 :], **NO_TEXT)
+
+
+def _marks_by_id(scene: Scene, removed: int | None) -> Scene:
+    """Name the marked typed tokens by place, so that the marks outlive a new name or a removal."""
+    snapshot = snapshot_of(scene.panels[0])
+
+    def moved(id: int) -> int:
+        return id - (removed is not None and id > removed)
+
+    return scene.but(
+        edits=tuple((moved(id), amount) for id, amount in snapshot.edits.items() if id != removed),
+        pins=tuple(moved(id) for id in snapshot.pins if id != removed),
+        focus=tuple(moved(id) for id in snapshot.focus if id != removed),
+    )

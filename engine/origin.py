@@ -1,0 +1,71 @@
+"""Every source of logits, toy or real, ends as the same thing: an Origin."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.ranking import Ranking
+from engine.reading import Reading
+from engine.scene import Scene, TypedLogits
+from engine.tokens import NamedTokens, PromptTokens, Tokens
+from models.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    tokens: Tokens
+    ranking: Ranking  # Before any edit.
+    reading: Reading | None = None
+
+
+class _Same:
+    """A cache key by identity, as hashing 300,000 typed logits would cost a frame."""
+
+    def __init__(self, logits: TypedLogits) -> None:
+        self.logits = logits
+
+    def __hash__(self) -> int:
+        return id(self.logits)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.logits is self.logits
+
+
+def origin_of(scene: Scene, reading: Reading | None) -> Origin:
+    if scene.source == "toy-head":
+        x, y = scene.hidden_state
+        return _named(tuple((name, x * across + y * up) for name, across, up in scene.vectors))
+    if reading is None:
+        assert scene.logits is not None
+        return _typed(_Same(scene.logits))
+    if scene.source == "attention":
+        return _attention(reading, scene.layer, scene.head)
+    return _next_token(reading)
+
+
+def _named(logits: TypedLogits) -> Origin:
+    names, values = [name for name, _ in logits], [value for _, value in logits]
+    return Origin(NamedTokens(names), Ranking(np.array(values, dtype=np.float64)))
+
+
+@lru_cache(maxsize=2)
+def _typed(key: _Same) -> Origin:
+    return _named(key.logits)
+
+
+@lru_cache(maxsize=4)
+def _next_token(reading: Reading) -> Origin:
+    return Origin(reading.vocabulary, Ranking(reading.prediction.logits.astype(np.float64)), reading)
+
+
+@lru_cache(maxsize=1)
+def _attention(reading: Reading, layer: int, head: int) -> Origin:
+    facts, scores = reading.facts, reading.prediction.attention
+    assert scores is not None
+    if layer > facts.layers or head > facts.heads:
+        raise UserError(
+            f"{facts.title} has {facts.layers} layers of {facts.heads} heads, so it has no layer {layer}, head {head}."
+        )
+    tokens = PromptTokens(reading.vocabulary, reading.input_ids)
+    return Origin(tokens, Ranking(scores[layer - 1, head - 1].astype(np.float64)), reading)

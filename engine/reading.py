@@ -1,0 +1,112 @@
+"""Asks models for logits. A Reading depends on the tokens alone, so no dial ever calls for a new one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.prediction import ModelFacts, Prediction
+from engine.scene import Scene
+from models.errors import UserError
+
+if TYPE_CHECKING:
+    from engine.runtime.model import LanguageModel
+    from engine.runtime.vocabulary import Vocabulary
+    from engine.runtime.weights import Head
+
+# Dropping the first token moves every position, and so voids the cache. Writing on past the context
+# therefore drops an eighth of it at a time, not one token at each step.
+DROPPED_AT_ONCE = 8
+
+
+@dataclass(frozen=True)
+class Query:
+    model: str
+    prompt: str
+    written: tuple[int, ...]
+    attention: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    facts: ModelFacts
+    vocabulary: Vocabulary
+    head: Head
+    prompt_ids: tuple[int, ...]
+    input_ids: tuple[int, ...]  # What the model was given.
+    dropped: int  # Tokens at the start of the text that did not fit.
+    prediction: Prediction
+    provider: str
+    fallback: str
+
+
+def query_of(panel: Scene) -> Query:
+    written = tuple(id for id, _ in panel.text_so_far) if panel.logits is None else ()
+    return Query(panel.model, panel.prompt, written, panel.view == "attention")
+
+
+def queries_of(scene: Scene) -> tuple[Query, ...]:
+    return tuple(dict.fromkeys(query_of(panel) for panel in scene.panels)) if scene.needs_model else ()
+
+
+def dropped_count(prompt: int, written: int, context: int) -> int:
+    """How many of the first tokens to leave out. A prompt alone loses no more than it must."""
+    from_prompt = max(0, prompt - context)
+    beyond = max(0, prompt + written - context) - from_prompt
+    stride = max(1, context // DROPPED_AT_ONCE)
+    return from_prompt + -(-beyond // stride) * stride
+
+
+class Reader:
+    """Owns the loaded models. Only `interrupt` may be called from a second thread."""
+
+    def __init__(self, provider: str = "auto", threads: int | None = None) -> None:
+        self.provider = provider
+        self._threads = threads
+        self._models: dict[str, LanguageModel] = {}
+
+    def read(self, query: Query) -> Reading:
+        model = self._model(query.model)
+        vocabulary = model.vocabulary
+        if query.written and max(query.written) >= vocabulary.size:
+            raise UserError(
+                f"written has the token {max(query.written)}, which {model.facts.title} does not have."
+            )
+        prompt_ids = tuple(vocabulary.encode(query.prompt))
+        start = prompt_ids or (vocabulary.start_id,)
+        dropped = dropped_count(len(start), len(query.written), model.facts.context)
+        ids = (start + query.written)[dropped:]
+        prediction = model.predict(ids, attention=query.attention)
+        return Reading(
+            model.facts,
+            vocabulary,
+            model.head,
+            prompt_ids,
+            ids,
+            dropped,
+            prediction,
+            model.provider,
+            model.fallback,
+        )
+
+    def read_scene(self, scene: Scene) -> dict[Query, Reading]:
+        return {query: self.read(query) for query in queries_of(scene)}
+
+    def keep_only(self, names: Collection[str]) -> None:
+        for name in self._models.keys() - names:
+            self._models.pop(name).close()
+
+    def close(self) -> None:
+        self.keep_only(())
+
+    def interrupt(self) -> None:
+        for model in list(self._models.values()):
+            model.interrupt()
+
+    def _model(self, name: str) -> LanguageModel:
+        if name not in self._models:
+            from engine.runtime.model import LanguageModel  # Typed logits never pay for ONNX Runtime.
+
+            self._models[name] = LanguageModel(name, self.provider, self._threads)
+        return self._models[name]

@@ -1,0 +1,68 @@
+"""A snapshot's numbers, for scripts and spreadsheets."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from engine.formats.tables import Cell, Table
+from engine.snapshot import Snapshot
+from engine.tokens import text_of
+
+
+def report(snapshot: Snapshot, ids: Sequence[int]) -> dict[str, Any]:
+    """What `logitlab table --format json` prints."""
+    reading, ranking, probability = snapshot.origin.reading, snapshot.ranking, snapshot.final.probability
+    others = snapshot.others(ids)
+    result = {
+        "vocabulary_size": snapshot.tokens.size,
+        "prompt_ids": list(reading.input_ids) if reading else [],
+        "provider": reading.provider if reading else None,
+        "kept": len(snapshot.final.ids),
+        "entropy_bits": snapshot.final.entropy_bits,
+        "rows": [
+            {
+                "rank": int(ranking.ranks[id]),
+                "id": id,
+                "text": text_of(snapshot.tokens, id),
+                "logit": float(ranking.logits[id]) if ranking.logits[id] > -math.inf else None,
+                "softmax": float(ranking.softmax[id]),
+                "probability": float(probability[id]),
+            }
+            for id in ids
+        ],
+        "others": {
+            "count": snapshot.tokens.size - len(ids),
+            "softmax": float(ranking.softmax[others].sum()),
+            "probability": float(probability[others].sum()),
+        },
+        "stages": [
+            {
+                "name": s.name,
+                "value": s.value,
+                "cut": s.cut_count,
+                "cut_share": s.cut_share,
+                "tie": s.broke_a_tie,
+            }
+            for s in snapshot.stages
+            if s.on
+        ],
+    }
+    if draw := snapshot.draw:
+        result["draw"] = {"u": draw.u, "id": draw.id, "text": text_of(snapshot.tokens, draw.id)}
+    return result
+
+
+def table_of(snapshot: Snapshot, ids: Sequence[int], caption: str = "") -> Table:
+    numbers = report(snapshot, ids)
+    rows: list[tuple[Cell, ...]] = [
+        tuple(-math.inf if cell is None else cell for cell in row.values()) for row in numbers["rows"]
+    ]
+    if (others := numbers["others"])["count"]:
+        rows.append(
+            (None, None, others_label(others["count"]), None, others["softmax"], others["probability"])
+        )
+    return Table(("rank", "id", "token", "logit", "softmax", "probability"), tuple(rows), caption)
+
+
+def others_label(count: int) -> str:
+    return "1 other" if count == 1 else f"{count:,} others"

@@ -1,0 +1,159 @@
+"""A Snapshot is the frozen result of a Scene. Whatever shows a number reads it from here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import draws, sampling
+from engine.origin import Origin, origin_of
+from engine.ranking import Ranking
+from engine.reading import Query, Reading, query_of
+from engine.scene import Scene, Text
+from engine.softmax import Ids, Shares, softmax
+from engine.stages import Stage, State, run_stages
+from engine.tokens import Tokens, find, guessed, text_of
+from models.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    scene: Scene
+    origin: Origin
+    edits: Mapping[int, float]
+    pins: tuple[int, ...]
+    focus: tuple[int, ...]
+    ranking: Ranking  # With the edits.
+    penalised: Ranking  # With the penalties too. It is `ranking` itself if they change nothing.
+    stages: tuple[Stage, ...]
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.origin.tokens
+
+    @property
+    def final(self) -> State:
+        return self.stages[-1].after
+
+    @property
+    def shown_stages(self) -> tuple[Stage, ...]:
+        """The stages up to the one that the scene looks at."""
+        names = [stage.name for stage in self.stages]
+        return self.stages[: names.index(self.scene.after) + 1] if self.scene.after else self.stages
+
+    @cached_property
+    def tempered(self) -> Shares:
+        """Softmax at the scene's temperature, with no filter."""
+        if self.scene.temperature == 1:
+            return self.penalised.softmax
+        return softmax(self.penalised.logits, self.scene.temperature)
+
+    @cached_property
+    def draw(self) -> draws.Draw | None:
+        return self.drawn(self.scene.draw) if self.scene.draw else None
+
+    def drawn(self, nth: int) -> draws.Draw:
+        return draws.draw(self.final, self.scene.seed, self.scene.used + nth - 1)
+
+    def viewed(self, scene: Scene) -> "Snapshot":
+        """These very numbers under a scene that differs only in its dice, text or view."""
+        return replace(self, scene=scene)
+
+    @cached_property
+    def tally(self) -> Ids:
+        return draws.tally(self.final, self.scene.seed, self.scene.draws)
+
+    @property
+    def written(self) -> Text:
+        return _written(self.scene)
+
+    @property
+    def winner(self) -> int | None:
+        """The token just drawn or, in a rewound text, the one that was written here."""
+        if self.draw:
+            return self.draw.id
+        return self.written[self.scene.rewind][0] if self.written and self.scene.rewind is not None else None
+
+    @property
+    def finished(self) -> bool:
+        reading, text = self.origin.reading, self.written[: self.scene.rewind]
+        return bool(reading and text and text[-1][0] in reading.vocabulary.end_ids)
+
+    @cached_property
+    def guess(self) -> list[int]:
+        if not self.scene.guess.strip():
+            return []
+        text = self.written[: self.scene.rewind]
+        return guessed(
+            self.tokens, self.scene.guess, text_of(self.tokens, text[-1][0]) if text else self.scene.prompt
+        )
+
+    def rows(self, count: int) -> list[int]:
+        """The top `count` ids and every token that is marked in some way, by falling logit."""
+        marked = {*self.pins, *self.edits, *self.focus, *self.guess[:1]}
+        if self.winner is not None:
+            marked.add(self.winner)
+        top: list[int] = self.ranking.ids[:count].tolist()
+        return top + sorted(marked.difference(top), key=lambda id: (-self.ranking.logits[id], id))
+
+    def others(self, rows: Sequence[int]) -> NDArray[np.bool_]:
+        """Summing over this mask stays exact where 1 − the rows' sum would round a tiny rest away."""
+        rest = np.ones(self.tokens.size, dtype=np.bool_)
+        rest[list(rows)] = False
+        return rest
+
+
+def take(scene: Scene, readings: Mapping[Query, Reading]) -> tuple[Snapshot, ...]:
+    """One snapshot for each of the scene's panels."""
+    return tuple(
+        snapshot_of(panel, readings[query_of(panel)] if scene.needs_model else None) for panel in scene.panels
+    )
+
+
+def snapshot_of(scene: Scene, reading: Reading | None = None) -> Snapshot:
+    origin = origin_of(scene, reading)
+    tokens = origin.tokens
+    if _written(scene):
+        find(tokens, max(id for text in (scene.written, *scene.branches) for id, _ in text))
+    edits = {find(tokens, token): amount for token, amount in scene.edits}
+    pins, focus = (
+        tuple(find(tokens, token, first_piece=True) for token in key) for key in (scene.pins, scene.focus)
+    )
+    shifted = scene.view == "shift" or (scene.view == "compare" and scene.compare == "shift")
+    shift = scene.shift if shifted else 0.0
+    ranking = _edited(origin.ranking, tuple(edits.items()), shift) if edits or shift else origin.ranking
+    penalties = (scene.repetition_penalty, scene.frequency_penalty, scene.presence_penalty)
+    seen = _seen(scene, origin) if penalties != (1, 0, 0) else ()
+    penalised = _penalised(ranking, seen, penalties) if seen else ranking
+    return Snapshot(scene, origin, edits, pins, focus, ranking, penalised, run_stages(penalised, scene))
+
+
+def _written(scene: Scene) -> Text:
+    """The written text, if its ids belong to the tokens that the scene now shows."""
+    return scene.written if scene.source == ("model" if scene.logits is None else "typed") else ()
+
+
+def _seen(scene: Scene, origin: Origin) -> tuple[int, ...]:
+    if scene.source not in ("model", "typed"):
+        return ()
+    prompt = origin.reading.prompt_ids if origin.reading else origin.tokens.encode(scene.prompt)
+    return (*prompt, *(id for id, _ in _written(scene)[: scene.rewind]))
+
+
+@lru_cache(maxsize=4)
+def _edited(ranking: Ranking, edits: tuple[tuple[int, float], ...], shift: float) -> Ranking:
+    logits = ranking.logits + shift
+    for id, amount in edits:
+        logits[id] = min(float(logits[id]) + amount, sampling.LARGEST)
+    edited = Ranking(logits)
+    if not edited.allowed:
+        raise UserError("Every token is banned, so none can be drawn. Lift at least one ban.")
+    return edited
+
+
+@lru_cache(maxsize=4)
+def _penalised(ranking: Ranking, seen: tuple[int, ...], penalties: tuple[float, float, float]) -> Ranking:
+    counts = np.bincount(seen, minlength=len(ranking.logits))
+    return Ranking(sampling.penalised(ranking.logits, counts, *penalties))

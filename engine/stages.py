@@ -1,0 +1,105 @@
+"""Runs the dials in the scene's order, and keeps the state after each."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine import sampling
+from engine.ranking import Ranking
+from engine.scene import Scene, StageName
+from engine.softmax import Ids, Logits, Shares, entropy_bits, softmax
+
+OFF: dict[StageName, float] = {"temperature": 1, "top_k": 0, "top_p": 1, "min_p": 0, "typical_p": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """The tokens that can still be drawn, largest first."""
+
+    ids: Ids
+    logits: Logits
+    temperature: float
+    vocabulary_size: int
+
+    @cached_property
+    def shares(self) -> Shares:
+        return softmax(self.logits, self.temperature)
+
+    @cached_property
+    def probability(self) -> Shares:
+        """Over the whole vocabulary, by id. A cut token has exactly 0."""
+        probability = np.zeros(self.vocabulary_size)
+        probability[self.ids] = self.shares
+        return probability
+
+    @cached_property
+    def kept(self) -> NDArray[np.bool_]:
+        kept = np.zeros(self.vocabulary_size, dtype=np.bool_)
+        kept[self.ids] = True
+        return kept
+
+    @cached_property
+    def entropy_bits(self) -> float:
+        return entropy_bits(self.shares)
+
+    def only(self, places: slice | Ids) -> "State":
+        return State(self.ids[places], self.logits[places], self.temperature, self.vocabulary_size)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    name: StageName
+    value: float
+    before: State
+    after: State
+
+    @property
+    def on(self) -> bool:
+        return self.value != OFF[self.name]
+
+    @property
+    def cut_count(self) -> int:
+        return len(self.before.ids) - len(self.after.ids)
+
+    @cached_property
+    def cut_share(self) -> float:
+        """Of the shares that this stage was given."""
+        return float(self.before.probability[~self.after.kept].sum()) if self.cut_count else 0.0
+
+    @cached_property
+    def broke_a_tie(self) -> bool:
+        """Whether a cut token has the very logit of a kept one."""
+        if not self.cut_count:
+            return False
+        kept = self.after.kept[self.before.ids]
+        edges = np.flatnonzero(kept[1:] != kept[:-1])
+        return bool((self.before.logits[edges] == self.before.logits[edges + 1]).any())
+
+
+def run_stages(ranking: Ranking, scene: Scene) -> tuple[Stage, ...]:
+    allowed = slice(ranking.allowed)
+    state = State(ranking.ids[allowed], ranking.falling[allowed], 1.0, len(ranking.logits))
+    stages = []
+    for name in scene.stage_order:
+        value = getattr(scene, name)
+        stages.append(Stage(name, value, state, state if value == OFF[name] else _apply(name, value, state)))
+        state = stages[-1].after
+    return tuple(stages)
+
+
+def _apply(name: StageName, value: float, state: State) -> State:
+    match name:
+        case "temperature" if value == 0:
+            return state.only(sampling.top_k(1))
+        case "temperature":
+            return State(state.ids, state.logits, value, state.vocabulary_size)
+        case "top_k":
+            return state.only(sampling.top_k(int(value)))
+        case "top_p":
+            return state.only(sampling.top_p(state.shares, value))
+        case "min_p":
+            return state.only(sampling.min_p(state.shares, value))
+        case "typical_p":
+            return state.only(sampling.typical_p(state.shares, value))

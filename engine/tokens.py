@@ -1,0 +1,110 @@
+"""What a model's vocabulary and a list of typed names have in common, and how a scene names a token."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Protocol
+
+from engine.runtime.labels import label
+from engine.scene import Token
+from models.errors import UserError
+
+
+class Tokens(Protocol):
+    @property
+    def size(self) -> int: ...
+    def piece(self, id: int, /) -> bytes: ...
+    def label(self, id: int, /) -> str: ...
+    def id_of(self, piece: bytes, /) -> int | None: ...
+    def encode(self, text: str, /) -> list[int]: ...
+    def containing(self, text: str, limit: int, /) -> list[int]: ...
+
+
+class NamedTokens:
+    """Tokens that are only names, with their places for ids. Two may have one name."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    @property
+    def size(self) -> int:
+        return len(self._names)
+
+    def piece(self, id: int) -> bytes:
+        return piece_of(self._names[id])
+
+    def label(self, id: int) -> str:
+        return re.sub(r"(?<=[^␣])␣(?=[^␣])", " ", label(self.piece(id)))
+
+    def id_of(self, piece: bytes) -> int | None:
+        return self._ids.get(piece)
+
+    def encode(self, text: str) -> list[int]:
+        ids = (self.id_of(piece_of(word)) for word in text.split())
+        return [id for id in ids if id is not None]
+
+    def containing(self, text: str, limit: int) -> list[int]:
+        wanted = text.casefold()
+        return list(islice((id for id, name in enumerate(self._names) if wanted in name.casefold()), limit))
+
+    @cached_property
+    def _ids(self) -> dict[bytes, int]:
+        return {self.piece(id): id for id in reversed(range(self.size))}
+
+
+class PromptTokens(NamedTokens):
+    """The tokens of a text, with their places for ids."""
+
+    def __init__(self, vocabulary: Tokens, ids: Sequence[int]) -> None:
+        super().__init__([text_of(vocabulary, id) for id in ids])
+        self._labels = [vocabulary.label(id) for id in ids]
+
+    def label(self, id: int) -> str:
+        return self._labels[id]
+
+
+def piece_of(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def text_of(tokens: Tokens, id: int) -> str:
+    """A token's text, or its label if it is only part of a character."""
+    try:
+        return tokens.piece(id).decode()
+    except UnicodeDecodeError:
+        return tokens.label(id)
+
+
+def name_of(tokens: Tokens, id: int) -> Token:
+    """The text if that finds this token again, so that a deck stays readable. Otherwise the id."""
+    text = text_of(tokens, id)
+    return text if tokens.id_of(piece_of(text)) == id else id
+
+
+def pieces(tokens: Tokens, text: str) -> list[int]:
+    """The one token that is `text`, or the several that make it."""
+    id = tokens.id_of(piece_of(text))
+    return tokens.encode(text) if id is None else [id]
+
+
+def find(tokens: Tokens, token: Token, *, first_piece: bool = False) -> int:
+    if isinstance(token, int):
+        if not 0 <= token < tokens.size:
+            raise UserError(f"There is no token {token}: the ids run from 0 to {tokens.size - 1:,}.")
+        return token
+    ids = pieces(tokens, token)
+    if not ids:
+        raise UserError(f"There is no token {token!r}. Check its spelling, and any space before it.")
+    if len(ids) > 1 and not first_piece:
+        raise UserError(f"{token!r} is {len(ids)} tokens. Name one, such as {name_of(tokens, ids[0])!r}.")
+    return ids[0]
+
+
+def guessed(tokens: Tokens, guess: str, text_before: str) -> list[int]:
+    """The pieces of a word called out by the room, which never says the space that comes before it."""
+    if isinstance(tokens, NamedTokens):
+        ids = (tokens.id_of(piece_of(form)) for form in (guess, guess.strip(), f" {guess.strip()}"))
+        return [id for id in ids if id is not None][:1]
+    needs_space = guess[:1].isalnum() and text_before[-1:].strip() != ""
+    return pieces(tokens, f" {guess}" if needs_space else guess)
