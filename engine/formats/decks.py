@@ -1,0 +1,120 @@
+"""Decks of scenes as TOML that a person can read and write."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from engine.formats.files import check_size, decode, naming, read_bytes
+from engine.formats.keys import known_keys, scene_from
+from engine.formats.numbers import parse_number, quoted
+from engine.formats.toml import parse_toml, toml_line
+from engine.limits import MAX_SCENES, checked
+from engine.scene import Deck, Scene
+from models.atomic import write_bytes
+from models.errors import UserError
+
+__all__ = ["FORMAT", "deck_text", "parse_deck", "read_deck", "save_deck", "scene_from"]
+
+FORMAT = 1
+
+_DECK_KEYS = ("format", *Deck.__struct_fields__)
+# values = [0,5, 1, 2] is sound TOML for four numbers, from someone who meant three.
+_DECIMAL_COMMA = re.compile(
+    r"^ *(?:values|logits) *= *\[(?=[-\d, ]*, )[-\d, ]*?(\d+,\d+)[-\d, ]*\]", re.MULTILINE
+)
+
+
+def read_deck(path: Path) -> Deck:
+    source = path.name or str(path)
+    with naming(source):
+        text = decode(read_bytes(path))
+    return parse_deck(text, source)
+
+
+def parse_deck(text: str, source: str) -> Deck:
+    with naming(source):
+        check_size(len(text))
+    document = parse_toml(text, source)
+    with naming(source):
+        title, tables = _outline(document)
+    if slip := _DECIMAL_COMMA.search(text):
+        line = text.count("\n", 0, slip.start()) + 1
+        raise UserError(
+            f"{source}, line {line}: {slip[1]} could be one number or two. "
+            "Write a decimal point, or a space after every comma."
+        )
+    scenes = []
+    for number, table in enumerate(tables, 1):
+        with naming(f"{source}, scene {number}"):
+            scenes.append(_scene(table))
+    return Deck(title=title, scenes=tuple(scenes))
+
+
+def deck_text(deck: Deck) -> str:
+    lines = [toml_line("format", FORMAT)]
+    if deck.title:
+        lines.append(toml_line("title", deck.title))
+    defaults = msgspec.structs.asdict(Scene())
+    for scene in deck.scenes:
+        keys = msgspec.structs.asdict(scene)
+        lines += ["", "[[scenes]]"]
+        lines += [toml_line(key, value) for key, value in keys.items() if value != defaults[key]]
+    return "\n".join(lines) + "\n"
+
+
+def save_deck(deck: Deck, path: Path) -> None:
+    """Refuses a deck that would be too large to open again."""
+    with naming(f"{path.name} was not saved"):
+        _check_length(len(deck.scenes))
+        content = deck_text(deck).encode()
+        check_size(len(content))
+    write_bytes(path, content)
+
+
+def _outline(document: Mapping[str, object]) -> tuple[str, list[Mapping[str, object]]]:
+    """The deck's title, and a table for each scene."""
+    if not document:
+        raise UserError("It is empty. A deck needs a line [[scenes]] for each scene, with its keys below.")
+    # The format comes first, as a newer one may bring new keys.
+    _check_format(next((value for key, value in document.items() if key.lower() == "format"), FORMAT))
+    for key in document:
+        if key in Scene.__struct_fields__ and key not in _DECK_KEYS:
+            raise UserError(f"{key} belongs to a scene. Put a line [[scenes]] above it.")
+    keys = known_keys(document, _DECK_KEYS)
+    title, scenes = keys.get("title", ""), keys.get("scenes", [])
+    tables = [scenes] if isinstance(scenes, dict) else scenes
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise UserError("scenes holds something other than scenes. Start each with a line [[scenes]].")
+    if not isinstance(title, str):
+        raise UserError(f"title is {quoted(title)}, but it must be text. Put it in quotes.")
+    _check_length(len(tables))
+    return title, tables
+
+
+def _check_format(written: object) -> None:
+    with naming("format"):
+        version = parse_number(str(written))
+    if version > FORMAT:
+        raise UserError(
+            f"It is a deck of format {version:g}, made by a newer Logit Lab. "
+            f"This one reads format {FORMAT}. Update Logit Lab to open it."
+        )
+    if version != FORMAT:
+        raise UserError(f"There is no format {version:g}. Write format = {FORMAT}.")
+
+
+def _check_length(scenes: int) -> None:
+    if scenes > MAX_SCENES:
+        raise UserError(
+            f"It has {scenes:,} scenes, but the limit is {MAX_SCENES:,}. Split it into several decks."
+        )
+
+
+def _scene(table: Mapping[str, object]) -> Scene:
+    # A scene that is sound as it stands, as every saved one is, is taken to the letter.
+    with suppress(msgspec.ValidationError, UserError):
+        return checked(msgspec.convert(table, Scene))
+    return scene_from(table)

@@ -1,0 +1,59 @@
+"""Gets the bytes and the text of a file that the user named, and names it in messages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.limits import MAX_FILE_BYTES
+from models.errors import UserError
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put `source` before any message raised in the block."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{source}: {error}") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)  # A pipe has no size until it is read.
+    except OSError as error:
+        raise UserError(f"It could not be read: {error.strerror or error}. Check {path}.") from error
+    check_size(len(content))
+    return content
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(f"It is over the limit of {MAX_FILE_BYTES // 10**6} MB. Keep fewer logits in it.")
+
+
+def decode(content: bytes) -> str:
+    """Text from UTF-8, from UTF-16 or UTF-32 with a byte-order mark, or from Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    # A list of tokens looks like no language, so a sample of one byte leaves the choice to what decodes.
+    match = from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match)[:8]:
+        raise UserError("It is not text in an encoding that can be read. Save it as UTF-8 text.")
+    return str(match)
+
+
+def check_unicode(text: str) -> None:
+    """Refuse half of a surrogate pair, which could be neither shown nor saved."""
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise UserError(f"{text[error.start]!r} is only part of a character. Type it again.") from error

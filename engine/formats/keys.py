@@ -1,0 +1,180 @@
+"""Turns loosely typed keys, from a hand-written deck or the command line, into a Scene."""
+
+import datetime
+import difflib
+import math
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
+
+import msgspec
+
+from engine.formats.column import numbers_in
+from engine.formats.files import check_unicode, naming
+from engine.formats.logits import read_logits_text
+from engine.formats.numbers import is_number, parse_count, parse_number, quoted
+from engine.formats.typed import read_numbers, read_pairs
+from engine.limits import RANGES, checked
+from engine.scene import ORDERS, Scene, StageName
+from models.errors import UserError
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Scene)}
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_PLAIN_SCENE = Scene()
+
+
+def scene_from(keys: Mapping[str, object], base: Scene = _PLAIN_SCENE) -> Scene:
+    """`base` with `keys` set on it, each read as its field's type asks."""
+    given = known_keys(keys, _TYPES)
+    scene = base
+    for key in sorted(given, key=lambda key: key == "values"):  # What values are depends on compare.
+        with naming(key):
+            scene = scene.but(**{key: _field(key, given[key], scene)})
+    return checked(scene)
+
+
+def known_keys(keys: Mapping[str, object], known: Collection[str]) -> dict[str, object]:
+    """`keys` under their right names: Top-P is top_p."""
+    given: dict[str, object] = {}
+    for written, value in keys.items():
+        key = choice(written, known, "key")
+        if key in given:
+            raise UserError(f"{key} is given twice. Remove one.")
+        given[key] = value
+    return given
+
+
+def choice(written: object, known: Collection[str], noun: str = "choice") -> str:
+    """The one of `known` that is meant, whatever the case and the marks between its words."""
+    names = {_squeezed(name): name for name in known}
+    squeezed = _squeezed(str(written))
+    if squeezed in names:
+        return names[squeezed]
+    near = difflib.get_close_matches(squeezed[:100], names, n=1)
+    way_out = f"Did you mean {names[near[0]]}?" if near else f"The {noun}s are {', '.join(known)}."
+    raise UserError(f"{quoted(written)} is not a {noun}. {way_out}")
+
+
+def _squeezed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()
+
+
+def _field(key: str, value: object, scene: Scene) -> object:
+    if key == "order":
+        return _order(value)
+    if key == "values":
+        return _values(value, scene.compare)
+    if key == "logits" and isinstance(value, str):
+        return read_logits_text(value).logits
+    if key == "logits" and isinstance(value, list | tuple) and all(map(_is_bare_number, value)):
+        value = [(str(position), logit) for position, logit in enumerate(value)]
+    if key in ("logits", "edits") and value is not None:
+        return _as(_pairs(value), _TYPES[key])
+    return _as(value, _TYPES[key])
+
+
+def _order(value: object) -> str:
+    stages = _split(value, r"[,;>→]+") if isinstance(value, str) else _items(value)
+    if len(stages) == 1:
+        return choice(stages[0], (*ORDERS, *get_args(StageName)))
+    return ",".join(choice(stage, get_args(StageName), "stage") for stage in stages)
+
+
+def _values(value: object, compare: str) -> tuple[object, ...]:
+    if compare == "order":
+        return tuple(map(_order, _split(value, ";") if isinstance(value, str) else _items(value)))
+    if compare == "model" and isinstance(value, str):
+        value = _split(value, "[,;]")
+    if compare == "top_k" and not isinstance(value, str):
+        value = [_as(item, int) for item in _items(value)]
+    return _as_tuple(value, (float if compare in RANGES else str, ...))
+
+
+def _is_bare_number(value: object) -> bool:
+    return isinstance(value, int | float) or (isinstance(value, str) and is_number(value))
+
+
+def _pairs(value: object) -> list[object]:
+    """Pairs from a table {blue = 7.2}, from the text "blue=7.2", or from a list of either or of pairs."""
+    pairs: list[object] = []
+    for item in _items(value):
+        if isinstance(item, str):
+            column = read_pairs(item)
+            pairs += zip(column.labels or (), numbers_in(column), strict=True)
+        elif isinstance(item, Mapping) and set(item) == {"token", "logit"} and isinstance(item["token"], str):
+            pairs.append((item["token"], item["logit"]))
+        elif isinstance(item, Mapping):
+            pairs += item.items()
+        else:
+            pairs.append(item)
+    return pairs
+
+
+def _items(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _split(text: str, separator: str) -> list[object]:
+    return [part.strip() for part in re.split(separator, text) if part.strip()]
+
+
+def _as(value: object, kind: Any) -> object:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        return _as_one_of(value, parts)
+    if origin is tuple:
+        return _as_tuple(value, parts)
+    if origin is Literal:
+        return choice(value, parts)
+    if kind is bool:
+        return _TRUTH[choice(value, _TRUTH)]
+    if kind is int:
+        return _as_count(value)
+    if kind is float:
+        return value if type(value) is float and math.isfinite(value) else parse_number(str(value))
+    if isinstance(value, bool) or not isinstance(value, str | int | datetime.date):
+        raise UserError(f"{quoted(value)} is not text. Put it in one pair of quotes.")
+    check_unicode(str(value))
+    return str(value)
+
+
+def _as_count(value: object) -> int:
+    if isinstance(value, float) and not value.is_integer():
+        raise UserError(f"{value} is not a whole number. Write one such as 40.")
+    return parse_count(str(value))
+
+
+def _as_one_of(value: object, kinds: tuple[Any, ...]) -> object:
+    if type(value) in kinds:  # The token 7 is an id, and the token "7" is text.
+        return value if value is None else _as(value, type(value))
+    if NoneType in kinds and isinstance(value, str) and _squeezed(value) == "none":
+        return None
+    *first, last = (kind for kind in kinds if kind is not NoneType)
+    for kind in first:
+        with suppress(UserError):
+            return _as(value, kind)
+    try:
+        return _as(value, last)
+    except UserError as error:
+        raise UserError(f"{error} It may also be true or false." if bool in first else str(error)) from error
+
+
+def _as_tuple(value: object, kinds: tuple[Any, ...]) -> tuple[object, ...]:
+    items = _items(value)
+    if isinstance(value, str) and kinds[0] is float:
+        # Where two numbers are due, "1,2" cannot be one.
+        text = value.strip("[]() ")
+        numbers = read_numbers(text.replace(",", ";") if text.count(",") == 1 and ";" not in text else text)
+        items = list(numbers.cells) if numbers else items
+    elif isinstance(value, str) and get_origin(kinds[0]) is Literal:
+        items = _split(value, r"[,;\s]+")
+    elif isinstance(value, Mapping):  # vectors = {blue = [2, 0.6]}
+        items = [(name, *_items(numbers)) for name, numbers in value.items()]
+    if kinds[-1] is ...:
+        kinds = kinds[:1] * len(items)
+    if len(items) != len(kinds):
+        hint = " Write numbers with a decimal point." if len(items) > len(kinds) else ""
+        raise UserError(f"{quoted(value)} must have {len(kinds)} parts, but has {len(items)}.{hint}")
+    return tuple(map(_as, items, kinds))

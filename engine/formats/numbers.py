@@ -1,0 +1,80 @@
+"""Numbers as people type them, in any country."""
+
+import math
+import re
+import reprlib
+from decimal import Decimal
+
+from models.errors import UserError
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\uff0d", "-")
+    | dict.fromkeys("\u00a0\u2009\u202f", " ")
+    | {"’": "'"}
+)
+_SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_SIMPLE = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]+)?(?:e-[0-9]+)?")
+_INFINITY = re.compile(r"([-+]?) ?(?:inf|infinity|∞)")
+_THOUSANDS = r"[1-9]\d{0,2}(?P<group>[.,' _])\d{3}(?:(?P=group)\d{3})*"
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+]?)\ ?(?=[.,]?\d)
+    (?P<whole>\d*|{_THOUSANDS}) (?:(?!(?P=group))[.,](?P<fraction>\d*))?
+    (?:e(?P<power>[-+]?\d{{1,4}}) | \ ?[×x·]\ ?10(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,4}}))?
+    (?P<percent>\ ?%)?""",
+    re.VERBOSE,
+)
+_COUNT = re.compile(rf"[-+]?{_THOUSANDS}")
+_MOST_DIGITS = 30
+
+
+def parse_number(text: str) -> float:
+    """A finite number or -inf. A single comma is a decimal comma, so "1,234" is 1.234."""
+    if _SIMPLE.fullmatch(text):  # Nearly every cell of a long table.
+        return float(text.replace(",", "."))
+    if infinity := _INFINITY.fullmatch(_plain(text)):
+        if infinity[1] == "-":
+            return -math.inf
+        raise UserError(f"{quoted(text)} is infinite. Write an ordinary number, or -inf for a ban.")
+    exact = _exact(text)
+    if exact is None:
+        raise UserError(f"{quoted(text)} is not a number. Write one such as 7.2, -3 or 1e-5.")
+    if math.isinf(number := float(exact)):
+        raise UserError(f"{quoted(text)} is too large. Write a number between -1e308 and 1e308.")
+    return number
+
+
+def parse_count(text: str) -> int:
+    """A whole number, exactly. Marks between groups of three digits are thousands separators."""
+    plain = _plain(text)
+    exact = Decimal(re.sub(r"[.,' _]", "", plain)) if _COUNT.fullmatch(plain) else _exact(text)
+    if exact is None or "%" in text or exact != exact.to_integral_value():
+        raise UserError(f"{quoted(text)} is not a whole number. Write one such as 40 or 100,000.")
+    if exact.adjusted() >= _MOST_DIGITS:
+        raise UserError(f"{quoted(text)} is too large. Write a number of at most {_MOST_DIGITS} digits.")
+    return int(exact)
+
+
+def is_number(text: str) -> bool:
+    """Whether `text` is written as a number, be it one that is refused, such as NaN."""
+    plain = _plain(text)
+    return bool(_NUMBER.fullmatch(plain) or _INFINITY.fullmatch(plain)) or plain == "nan"
+
+
+def quoted(value: object) -> str:
+    """What the user gave, short enough for a message."""
+    return reprlib.repr(str(value) if isinstance(value, str) else value)
+
+
+def _plain(text: str) -> str:
+    return text.strip().translate(_PLAIN).lower()
+
+
+def _exact(text: str) -> Decimal | None:
+    parts = _NUMBER.fullmatch(_plain(text))
+    if parts is None:
+        return None
+    whole = re.sub(r"\D", "", parts["whole"])
+    power = int(parts["power"] or (parts["raised"] or "0").translate(_SUPERSCRIPT))
+    if parts["percent"]:
+        power -= 2
+    return Decimal(f"{parts['sign']}0{whole}.{parts['fraction'] or ''}e{power}")
