@@ -1,0 +1,91 @@
+"""A loaded language model. One thread owns it; only `interrupt` may be called from another."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from engine.prediction import ModelFacts, Prediction
+from engine.runtime.decoder import Decoder
+from engine.runtime.providers import ORT_NAMES, PROVIDERS, title_of
+from engine.runtime.selection import choose, on_cpu
+from engine.runtime.sessions import cause_of, new_run_options
+from engine.runtime.vocabulary import Vocabulary
+from engine.runtime.weights import Head
+from models import store
+from models.design import Design, stored_design
+from models.errors import UserError
+from models.progress import Cancelled
+
+MAX_THREADS = 1024
+
+
+class LanguageModel:
+    def __init__(self, name: str, provider: str = "auto", threads: int | None = None) -> None:
+        if provider not in PROVIDERS:
+            raise UserError(f"There is no provider {provider!r}. Choose one of {', '.join(PROVIDERS)}.")
+        if threads is not None and not 1 <= threads <= MAX_THREADS:
+            raise UserError(f"threads is {threads}, but it must be between 1 and {MAX_THREADS:,}.")
+        self._folder, self._threads = store.sound_folder(name), threads
+        self._design = design = stored_design(self._folder)
+        self.facts = _facts(name, design)
+        self.head = Head(self._folder, design)
+        # The session opens on one core, so the tokens are read on another meanwhile.
+        with ThreadPoolExecutor(1) as beside:
+            vocabulary = beside.submit(Vocabulary, self._folder, design)
+            decoder, self.fallback = choose(self._folder, design, provider, threads)
+        self.vocabulary = vocabulary.result()
+        self.provider: str = decoder.session.get_providers()[0]
+        self._decoder: Decoder | None = decoder
+        self._options = new_run_options()
+
+    def predict(self, ids: Sequence[int], attention: bool = False) -> Prediction:
+        """What follows `ids`. Only the tokens after the prefix shared with the last call are run."""
+        self._options = options = new_run_options()
+        self._check(ids)
+        while self._decoder is not None:
+            try:
+                return self._decoder.predict(ids, attention, options)
+            except Exception as error:  # ONNX Runtime's errors share no other base.
+                if options.terminate:
+                    raise Cancelled from None
+                cause = cause_of(error)
+            if self.provider == ORT_NAMES["cpu"]:
+                raise UserError(
+                    f"{self.facts.title} could not run: {cause}. Try a shorter prompt, or check the model "
+                    f"with `logitlab models verify {self.facts.name}`."
+                )
+            self._decoder = on_cpu(self._folder, self._design, self._threads)
+            self.fallback = f"{title_of(self.provider)} is not in use: it failed while running ({cause})."
+            self.provider = ORT_NAMES["cpu"]
+        raise RuntimeError(f"{self.facts.title} was closed.")
+
+    def interrupt(self) -> None:
+        """Make the `predict` that is running raise Cancelled. Later calls are not affected."""
+        self._options.terminate = True
+
+    def close(self) -> None:
+        self._decoder = None
+
+    def _check(self, ids: Sequence[int]) -> None:
+        facts = self.facts
+        if not 1 <= len(ids) <= facts.context:
+            raise ValueError(f"{facts.title} takes from 1 to {facts.context} tokens, not {len(ids)}.")
+        for id in (min(ids), max(ids)):
+            if not 0 <= id < facts.vocabulary_size:
+                raise UserError(
+                    f"{facts.title} has no token {id}: its ids run from 0 to {facts.vocabulary_size - 1:,}. "
+                    "Choose the model that wrote this text, or clear the text."
+                )
+
+
+def _facts(name: str, design: Design) -> ModelFacts:
+    return ModelFacts(
+        name=name,
+        title=store.title_of(name),
+        layers=design.layers,
+        heads=design.heads,
+        d_model=design.d_model,
+        vocabulary_size=design.vocabulary_size,
+        context=design.context,
+        tied=design.tied,
+        layer_multiply_adds=design.layers * sum(rows * columns for rows, columns in design.matrices.values()),
+    )

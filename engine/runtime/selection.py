@@ -1,0 +1,90 @@
+"""Decides which provider runs a model. A GPU is used only after it has agreed with the CPU."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.runtime.decoder import Decoder
+from engine.runtime.providers import GPUS, ORT_NAMES, PROVIDERS
+from engine.runtime.sessions import cause_of, open_session, why_absent
+from models import store
+from models.design import Design, stored_design
+from models.errors import UserError
+from models.manifest import GRAPH
+
+TOLERANCE = 0.002
+PROBE_TOKENS = 6
+
+
+class Unusable(Exception):
+    """Its message is the reason, worded to follow "… is not in use: "."""
+
+
+def choose(folder: Path, design: Design, choice: str, threads: int | None) -> tuple[Decoder, str]:
+    """The decoder to use, and why any GPU that was asked for or found is not behind it."""
+    candidates = [gpu for gpu in GPUS if gpu == choice or (choice == "auto" and not why_absent(gpu))]
+    reasons: list[str] = []
+    for gpu in candidates:
+        try:
+            return on_gpu(folder, design, gpu, threads), " ".join(reasons)
+        except Unusable as reason:
+            reasons.append(f"{PROVIDERS[gpu]} is not in use: {reason}.")
+    return on_cpu(folder, design, threads), " ".join(reasons)
+
+
+def on_cpu(folder: Path, design: Design, threads: int | None, brief: bool = False) -> Decoder:
+    try:
+        return Decoder(open_session(folder / GRAPH, "cpu", threads, brief), design)
+    except Exception as error:  # ONNX Runtime's errors share no other base.
+        raise UserError(
+            f"{store.title_of(folder.name)} could not be loaded: {cause_of(error)}. It needs about "
+            f"{design.weight_bytes / 1e6:,.0f} MB of memory. Close other programs, or choose a smaller model."
+        ) from error
+
+
+def on_gpu(folder: Path, design: Design, gpu: str, threads: int | None) -> Decoder:
+    if reason := why_absent(gpu):
+        raise Unusable(reason)
+    try:
+        decoder = Decoder(open_session(folder / GRAPH, gpu, threads), design)
+    except Exception as error:
+        raise Unusable(f"it did not start ({cause_of(error)})") from error
+    if decoder.session.get_providers()[0] != ORT_NAMES[gpu]:
+        raise Unusable("ONNX Runtime could not load it, so a driver or library is probably missing")
+    try:
+        theirs = _probe(decoder, design)
+    except Exception as error:
+        raise Unusable(f"it failed on a trial prompt ({cause_of(error)})") from error
+    gap = np.abs(theirs - _probe(on_cpu(folder, design, threads, brief=True), design)).max()
+    if gap > TOLERANCE:
+        raise Unusable(f"its logits differ from the CPU's by {gap:.2g}, and {TOLERANCE} is the most allowed")
+    return decoder
+
+
+def verdicts(model_name: str | None) -> list[tuple[str, str]]:
+    try:
+        folder = store.sound_folder(model_name) if model_name else None
+    except (store.MissingModel, store.DamagedModel):
+        folder = None
+    found, winner = {}, ""
+    for gpu in GPUS:
+        try:
+            if folder:
+                on_gpu(folder, stored_design(folder), gpu, None)
+                found[gpu] = f"works, but {winner} comes first" if winner else "used: it agrees with the CPU"
+                winner = winner or PROVIDERS[gpu]
+            elif reason := why_absent(gpu):
+                raise Unusable(reason)
+            else:
+                found[gpu] = "found, but not tried, since there is no model to try it on"
+        except Unusable as unusable:
+            found[gpu] = f"not used: {unusable}"
+    found["cpu"] = f"stands by in case {winner} fails" if winner else "used, as no GPU has passed the check"
+    return [(PROVIDERS[choice], verdict) for choice, verdict in found.items()]
+
+
+def _probe(decoder: Decoder, design: Design) -> NDArray[np.float32]:
+    """The logits of a short prompt, and of one more token on top of its cache."""
+    ids = np.linspace(0, design.vocabulary_size - 1, min(PROBE_TOKENS, design.context), dtype=int).tolist()
+    return np.stack([decoder.predict(prompt).logits for prompt in (ids[:-1] or ids, ids)])

@@ -1,0 +1,48 @@
+"""A model's tokens: text to ids, and ids to bytes and labels. Any thread may use it."""
+
+import heapq
+from pathlib import Path
+
+from engine.runtime.labels import label
+from models.design import Design
+from models.manifest import TOKENIZER
+from models.tokens import read_encoder, read_pieces
+
+
+class Vocabulary:
+    def __init__(self, folder: Path, design: Design) -> None:
+        self.size = design.vocabulary_size
+        self.start_id = design.start_id
+        self.end_ids = frozenset(design.end_ids)
+        self._encode = read_encoder(folder / TOKENIZER)
+        self._pieces = read_pieces(folder / TOKENIZER, self.size)
+        # Where a byte has both a fallback token and an ordinary one, the ordinary one comes later and wins.
+        self._ids = {piece: id for id, piece in enumerate(self._pieces) if piece}
+        self._folded = [piece.decode(errors="surrogateescape").casefold() for piece in self._pieces]
+
+    def encode(self, text: str) -> list[int]:
+        # Through UTF-16, halves of a surrogate pair join up, and a lone half becomes U+FFFD.
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+        return self._encode(text) if text else []
+
+    def piece(self, id: int) -> bytes:
+        return self._pieces[id]
+
+    def label(self, id: int) -> str:
+        return "⟨end of text⟩" if id in self.end_ids else label(self._pieces[id])
+
+    def id_of(self, piece: bytes) -> int | None:
+        return self._ids.get(piece)
+
+    def containing(self, text: str, limit: int) -> list[int]:
+        """Tokens that hold `text` in any case: whole matches first, then those that begin with it."""
+        exact, wanted = text.encode(errors="surrogatepass"), text.casefold()
+        word = wanted.lstrip(" ") or wanted
+
+        def nearness(id: int) -> tuple[bool, ...]:
+            folded = self._folded[id]
+            bare = folded.lstrip(" ") or folded
+            return self._pieces[id] != exact, bare != word, not bare.startswith(word)
+
+        found = [id for id, folded in enumerate(self._folded) if wanted in folded] if text else []
+        return heapq.nsmallest(limit, found, key=nearness)

@@ -1,0 +1,109 @@
+"""A model's sizes and settings. They alone decide its graph, and where each weight lies on disk."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from models.manifest import DESIGN
+
+MAX_CONTEXT = 2048  # The cache, and the wait for a full prompt, grow with it.
+FLOAT_BYTES = 4
+ALIGNMENT = 4096
+
+Size = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
+Count = Annotated[int, msgspec.Meta(ge=1, le=1_000)]
+Positive = Annotated[float, msgspec.Meta(gt=0)]
+TokenId = Annotated[int, msgspec.Meta(ge=0)]
+Shape = tuple[int, ...]
+
+
+class Place(NamedTuple):
+    offset: int
+    shape: Shape
+
+    @property
+    def length(self) -> int:
+        return math.prod(self.shape) * FLOAT_BYTES
+
+
+class Design(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    architecture: Literal["gpt2", "llama"]
+    layers: Count
+    heads: Count
+    key_heads: Count  # Several query heads may share one head of keys and values.
+    d_head: Size
+    d_model: Size
+    d_mlp: Size
+    vocabulary_size: Size
+    context: Annotated[int, msgspec.Meta(ge=1, le=MAX_CONTEXT)]
+    tied: bool
+    epsilon: Positive
+    attention_bias: bool
+    mlp_bias: bool
+    rotary_base: Positive | None
+    start_id: TokenId
+    end_ids: tuple[TokenId, ...]
+
+    def __post_init__(self) -> None:
+        if self.heads % self.key_heads:
+            raise ValueError(f"{self.heads} heads cannot share {self.key_heads} key/value heads evenly")
+        if self.rotary_base and self.d_head % 2:
+            raise ValueError(f"rotary positions need an even head size, not {self.d_head}")
+        if (last := max((self.start_id, *self.end_ids))) >= self.vocabulary_size:
+            raise ValueError(f"the start or end token {last} lies outside the vocabulary")
+
+    @property
+    def head_name(self) -> str:
+        return "embedding" if self.tied else "head"
+
+    @property
+    def matrices(self) -> dict[str, tuple[int, int]]:
+        """One layer's weight matrices, each as [inputs, outputs]."""
+        queries, keys = self.heads * self.d_head, self.key_heads * self.d_head
+        gate = {"gate": (self.d_model, self.d_mlp)} if self.architecture == "llama" else {}
+        return {
+            "query": (self.d_model, queries),
+            "key": (self.d_model, keys),
+            "value": (self.d_model, keys),
+            "mix": (queries, self.d_model),
+            **gate,
+            "up": (self.d_model, self.d_mlp),
+            "down": (self.d_mlp, self.d_model),
+        }
+
+    @property
+    def layout(self) -> dict[str, Place]:
+        """Where each float32 tensor lies in the weights file, in order."""
+        places, offset = {}, 0
+        for name, shape in self._shapes().items():
+            places[name] = Place(offset, shape)
+            offset += math.ceil(places[name].length / ALIGNMENT) * ALIGNMENT
+        return places
+
+    @property
+    def weight_bytes(self) -> int:
+        return max(place.offset + place.length for place in self.layout.values())
+
+    def _shapes(self) -> dict[str, Shape]:
+        shapes: dict[str, Shape] = dict.fromkeys(
+            ("embedding", self.head_name), (self.vocabulary_size, self.d_model)
+        )
+        if self.architecture == "gpt2":
+            shapes["position_embedding"] = (self.context, self.d_model)
+        for layer in range(self.layers):
+            shapes |= self._norm(f"{layer}.attention_norm") | self._norm(f"{layer}.mlp_norm")
+            for name, shape in self.matrices.items():
+                shapes[f"{layer}.{name}.weight"] = shape
+                if self.mlp_bias if name in ("gate", "up", "down") else self.attention_bias:
+                    shapes[f"{layer}.{name}.bias"] = shape[1:]
+        return shapes | self._norm("final_norm")
+
+    def _norm(self, name: str) -> dict[str, Shape]:
+        parts = ("weight", "bias") if self.architecture == "gpt2" else ("weight",)
+        return {f"{name}.{part}": (self.d_model,) for part in parts}
+
+
+def stored_design(folder: Path) -> Design:
+    return msgspec.json.decode((folder / DESIGN).read_bytes(), type=Design)

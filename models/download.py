@@ -1,0 +1,54 @@
+"""Chooses which of a repository's files a model needs, and gets them in the order that fails soonest."""
+
+from pathlib import Path
+
+from models.errors import UserError
+from models.export.checkpoint import INDEX, NO_SAFETENSORS, SINGLE, shard_names
+from models.export.config import CONFIG, read_design
+from models.export.convert import CARD
+from models.hub import Hub, HubFile
+from models.manifest import MAX_JSON_BYTES, TOKENIZER, Origin
+from models.progress import Progress, Tally
+from models.tokens import read_pieces
+from models.workbench import require_space
+
+
+def download(origin: Origin, folder: Path, title: str, progress: Progress) -> Origin:
+    """Fill `folder`, and return the origin with the exact revision that was fetched."""
+    hub, asking = Hub(origin.location, origin.revision), Tally(progress, "Contacting the hub", 0)
+
+    def save_small(name: str) -> bool:
+        file = hub.find(name, asking)
+        if file and file.size > MAX_JSON_BYTES:
+            raise UserError(f"{name} of {hub.repo} is over the limit of {MAX_JSON_BYTES // 10**6} MB.")
+        if file:
+            hub.save(file, folder, asking)
+        return file is not None
+
+    def find_shard(name: str) -> HubFile:
+        if file := hub.find(name, asking):
+            return file
+        raise UserError(f"{hub.repo} lacks {name}, which its index names. Choose another model.")
+
+    if not save_small(CONFIG):
+        raise UserError(
+            f"{hub.repo} is not a file or folder here, and the hub has no model of that name with a "
+            f"{CONFIG}. Check the spelling."
+        )
+    design = read_design(folder)
+    save_small(TOKENIZER)
+    read_pieces(folder / TOKENIZER, design.vocabulary_size)
+    save_small(CARD)
+    if single := hub.find(SINGLE, asking):
+        weights = [single]
+    elif save_small(INDEX):
+        weights = [find_shard(name) for name in shard_names(folder)]
+    else:
+        raise UserError(f"{hub.repo}: {NO_SAFETENSORS}")
+
+    size = sum(file.size for file in weights)
+    require_space(title, size + design.weight_bytes)
+    tally = Tally(progress, "Downloading", size)
+    for file in weights:
+        hub.save(file, folder, tally)
+    return Origin("hub", hub.repo, hub.revision)

@@ -1,0 +1,84 @@
+"""Reads tensors from one safetensors file or several, as float32."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import ml_dtypes  # noqa: F401 (importing it teaches NumPy bfloat16)
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from models.errors import UserError
+from models.export.config import read_json
+
+SINGLE = "model.safetensors"
+INDEX = "model.safetensors.index.json"
+MAX_SHARDS = 1_000
+FLOATS = ("F32", "F16", "BF16", "F64")
+NO_SAFETENSORS = (
+    f"There is no {SINGLE} or {INDEX}. Logit Lab reads only safetensors, since other formats can "
+    "carry code. Convert the weights, or choose another model."
+)
+
+
+class Checkpoint:
+    def __init__(self, files: list[Any]) -> None:
+        # A checkpoint saved with its head puts the rest under a prefix; one saved without does not.
+        self._homes = {
+            key.removeprefix("transformer.").removeprefix("model."): (file, key)
+            for file in files
+            for key in file.keys()  # noqa: SIM118 (it is not a dict)
+        }
+
+    @property
+    def names(self) -> set[str]:
+        return set(self._homes)
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        return tuple(self._tensor(name).get_shape())
+
+    def read(self, name: str, index: tuple[slice, ...]) -> NDArray[np.float32]:
+        with np.errstate(over="ignore"):
+            block: NDArray[np.float32] = self._tensor(name)[index].astype(np.float32, copy=False)
+        if not np.isfinite(block).all():
+            raise UserError(f"The weight {name} holds NaN or infinity. Get a fresh copy of the model.")
+        return block
+
+    def _tensor(self, name: str) -> Any:
+        if name not in self._homes:
+            raise UserError(f"The weights lack {name}, which config.json calls for. Get a whole copy.")
+        file, key = self._homes[name]
+        tensor = file.get_slice(key)
+        if tensor.get_dtype() not in FLOATS:
+            raise UserError(
+                f"The weight {name} is stored as {tensor.get_dtype()}, but Logit Lab reads only "
+                f"{', '.join(FLOATS)}. Choose a copy of the model that is not quantised."
+            )
+        return tensor
+
+
+@contextmanager
+def open_checkpoint(folder: Path) -> Iterator[Checkpoint]:
+    with ExitStack() as stack:
+        files = []
+        for name in [SINGLE] if (folder / SINGLE).exists() else shard_names(folder):
+            try:
+                files.append(stack.enter_context(safe_open(folder / name, framework="numpy")))
+            except (OSError, SafetensorError) as error:
+                raise UserError(f"{name} cannot be read: {error}. Get a fresh copy of it.") from error
+        yield Checkpoint(files)
+
+
+def shard_names(folder: Path) -> list[str]:
+    if not (folder / INDEX).exists():
+        raise UserError(NO_SAFETENSORS)
+    weight_map = read_json(folder / INDEX).get("weight_map")
+    names = sorted(set(map(str, weight_map.values()))) if isinstance(weight_map, dict) else []
+    if not 1 <= len(names) <= MAX_SHARDS:
+        raise UserError(f"{INDEX} must name from 1 to {MAX_SHARDS:,} files in its weight_map.")
+    for name in names:
+        if not name.endswith(".safetensors") or set(name) & set("/\\:\0"):
+            raise UserError(f"{INDEX} names {name[:200]!r}, which is not a safetensors file beside it.")
+    return names

@@ -1,0 +1,83 @@
+"""Collects ONNX nodes, so that the maths of a model reads as plain calls."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from models.design import Place
+from models.manifest import WEIGHTS
+
+OPSET = 20
+IR_VERSION = 9
+
+Value = str
+Dimensions = list[int | str]
+
+
+class Graph:
+    def __init__(self, layout: dict[str, Place]) -> None:
+        self._nodes: list[onnx.NodeProto] = []
+        self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
+        self._tensors = {name: _on_disk(name, place) for name, place in layout.items()}
+
+    def __call__(self, operator: str, *inputs: Value, **attributes: Any) -> Value:
+        return self._add(operator, inputs, 1, attributes)[0]
+
+    def __contains__(self, weight: str) -> bool:
+        return weight in self._tensors
+
+    def halves(self, value: Value) -> list[Value]:
+        return self._add("Split", [value], 2, {"axis": -1, "num_outputs": 2})
+
+    def split(self, value: Value, lengths: Value) -> list[Value]:
+        return self._add("Split", [value, lengths], 2, {"axis": -1})
+
+    def reshape(self, value: Value, *shape: int) -> Value:
+        return self("Reshape", value, self.integers(*shape))
+
+    def last_rows(self, value: Value, count: int = 1) -> Value:
+        return self("Slice", value, self.integers(-count), self.integers(2**31 - 1), self.integers(0))
+
+    def integers(self, *numbers: int) -> Value:
+        return self.constant(f"integers{list(numbers)}", np.array(numbers, np.int64))
+
+    def number(self, number: float) -> Value:
+        return self.constant(f"number[{number}]", np.array(number, np.float32))
+
+    def constant(self, name: str, array: NDArray[Any]) -> Value:
+        self._tensors[name] = numpy_helper.from_array(array, name)
+        return name
+
+    def input(self, name: str, shape: Dimensions, kind: int = TensorProto.FLOAT) -> Value:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, name: str, value: Value, shape: Dimensions) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+
+    def serialised(self) -> bytes:
+        tensors = list(self._tensors.values())
+        graph = helper.make_graph(self._nodes, "logitlab", self._inputs, self._outputs, tensors)
+        opsets = [helper.make_opsetid("", OPSET)]
+        model = helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
+        return bytes(model.SerializeToString())
+
+    def _add(self, operator: str, inputs: Any, count: int, attributes: dict[str, Any]) -> list[Value]:
+        name = f"{operator}{len(self._nodes)}"
+        outputs = [f"{name}.{index}" for index in range(count)]
+        self._nodes.append(helper.make_node(operator, inputs, outputs, name, **attributes))
+        return outputs
+
+
+def _on_disk(name: str, place: Place) -> TensorProto:
+    tensor = TensorProto(
+        name=name, data_type=TensorProto.FLOAT, dims=place.shape, data_location=TensorProto.EXTERNAL
+    )
+    for key, value in (("location", WEIGHTS), ("offset", place.offset), ("length", place.length)):
+        tensor.external_data.add(key=key, value=str(value))
+    return tensor

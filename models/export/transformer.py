@@ -1,0 +1,125 @@
+"""The forward pass of GPT-2 and Llama, as one ONNX graph of plain float32 operators.
+
+The graph reads the cache but returns only the new tokens' keys and values, so a step never copies the cache.
+In the shapes, `group` is the number of query heads that share one head of keys.
+"""
+
+import numpy as np
+from onnx import TensorProto
+
+from models.design import Design
+from models.export.graph import Graph, Value
+
+
+def build_graph(design: Design) -> bytes:
+    return _Transformer(design).build()
+
+
+class _Transformer:
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.group = design.heads // design.key_heads
+        self.op = op = Graph(design.layout)
+        self.ids = op.input("ids", ["new"], TensorProto.INT64)
+        self.positions = op.input("positions", ["new"], TensorProto.INT64)
+        self.mask = op.input("mask", ["new × group", "past + new"])
+        self.lengths = op.input("lengths", [2], TensorProto.INT64)  # past, new
+        self.turns = self.rotary_turns(design.rotary_base) if design.rotary_base else []
+        self.remembered: list[Value] = []
+        self.last_queries: list[Value] = []
+
+    def build(self) -> bytes:
+        op, design = self.op, self.design
+        x = op("Gather", "embedding", self.ids)  # [new, d_model]
+        if design.architecture == "gpt2":
+            x = op("Add", x, op("Gather", "position_embedding", self.positions))
+        for layer in range(design.layers):
+            # Nothing reads the last layer's output, except at the last position.
+            last_only = layer == design.layers - 1
+            mixed = self.attention(layer, self.norm(f"{layer}.attention_norm", x), last_only)
+            x = op("Add", op.last_rows(x) if last_only else x, mixed)
+            x = op("Add", x, self.mlp(layer, self.norm(f"{layer}.mlp_norm", x)))
+        hidden = self.norm("final_norm", x)  # [1, d_model]
+        # With the matrix on the left, ONNX Runtime uses it where it lies and makes no packed copy.
+        logits = op("MatMul", design.head_name, op.reshape(hidden, -1, 1))
+
+        op.output("logits", logits, [design.vocabulary_size, 1])
+        op.output("hidden", hidden, [1, design.d_model])
+        op.output(
+            "remembered", op("Concat", *self.remembered, axis=0), ["rows", design.key_heads, design.d_head]
+        )
+        op.output(
+            "queries", op("Concat", *self.last_queries, axis=0), [design.layers, design.heads, design.d_head]
+        )
+        return op.serialised()
+
+    def attention(self, layer: int, x: Value, last_only: bool) -> Value:
+        op, design = self.op, self.design
+        key_heads, d_head = design.key_heads, design.d_head
+        asking, mask, turns = x, self.mask, self.turns
+        if last_only:
+            asking, mask = op.last_rows(x), op.last_rows(mask, self.group)
+            turns = [op.last_rows(turn) for turn in turns]
+
+        queries = self.rotate(self.heads(f"{layer}.query", asking, design.heads), turns)
+        queries = op("Mul", queries, op.number(d_head**-0.5))  # [new, heads, d_head]
+        keys = self.rotate(self.heads(f"{layer}.key", x, key_heads), self.turns)  # [new, key_heads, d_head]
+        values = self.heads(f"{layer}.value", x, key_heads)
+        past_keys = op.input(f"keys.{layer}", ["past", key_heads, d_head])
+        past_values = op.input(f"values.{layer}", ["past", key_heads, d_head])
+        self.remembered += [keys, values]
+        self.last_queries.append(op.last_rows(queries))
+
+        queries = op("Transpose", op.reshape(queries, -1, key_heads, self.group * d_head), perm=[1, 0, 2])
+        queries = op.reshape(queries, key_heads, -1, d_head)  # [key_heads, new × group, d_head]
+        scores = [op("MatMul", queries, op("Transpose", k, perm=[1, 2, 0])) for k in (past_keys, keys)]
+        shares = op("Softmax", op("Add", op("Concat", *scores, axis=-1), mask), axis=-1)
+        parts = [
+            op("MatMul", share, op("Transpose", v, perm=[1, 0, 2]))
+            for share, v in zip(op.split(shares, self.lengths), (past_values, values), strict=True)
+        ]
+        mixed = op.reshape(op("Add", *parts), key_heads, -1, self.group * d_head)
+        mixed = op.reshape(op("Transpose", mixed, perm=[1, 0, 2]), -1, design.heads * d_head)
+        return self.linear(f"{layer}.mix", mixed)
+
+    def mlp(self, layer: int, x: Value) -> Value:
+        op = self.op
+        up = self.linear(f"{layer}.up", x)
+        if self.design.architecture == "gpt2":
+            return self.linear(f"{layer}.down", op("Gelu", up, approximate="tanh"))
+        gate = self.linear(f"{layer}.gate", x)
+        return self.linear(f"{layer}.down", op("Mul", op("Mul", gate, op("Sigmoid", gate)), up))
+
+    def norm(self, name: str, x: Value) -> Value:
+        op, epsilon = self.op, self.design.epsilon
+        if self.design.architecture == "gpt2":
+            return op("LayerNormalization", x, f"{name}.weight", f"{name}.bias", epsilon=epsilon)
+        mean_square = op("ReduceMean", op("Pow", x, op.number(2)), op.integers(-1))
+        return op(
+            "Mul", op("Div", x, op("Sqrt", op("Add", mean_square, op.number(epsilon)))), f"{name}.weight"
+        )
+
+    def linear(self, name: str, x: Value) -> Value:
+        if f"{name}.bias" in self.op:
+            return self.op("Gemm", x, f"{name}.weight", f"{name}.bias")
+        return self.op("MatMul", x, f"{name}.weight")
+
+    def heads(self, name: str, x: Value, count: int) -> Value:
+        return self.op.reshape(self.linear(name, x), -1, count, self.design.d_head)
+
+    def rotate(self, x: Value, turns: list[Value]) -> Value:
+        """Turn each pair of numbers, half a head apart, by an angle that grows with the position."""
+        if not turns:
+            return x
+        op, (cosine, signed_sine) = self.op, turns
+        swapped = op("Concat", *reversed(op.halves(x)), axis=-1)
+        return op("Add", op("Mul", x, cosine), op("Mul", swapped, signed_sine))
+
+    def rotary_turns(self, base: float) -> list[Value]:
+        op, d_head = self.op, self.design.d_head
+        # Angles are float32 products, as they were in training.
+        speeds = (base ** -(np.arange(0, d_head, 2) / d_head)).astype(np.float32)
+        angles = np.arange(self.design.context, dtype=np.float32)[:, None, None] * speeds
+        cosine = op.constant("cosine", np.concatenate([np.cos(angles), np.cos(angles)], axis=-1))
+        sine = op.constant("signed_sine", np.concatenate([-np.sin(angles), np.sin(angles)], axis=-1))
+        return [op("Gather", table, self.positions) for table in (cosine, sine)]  # [new, 1, d_head]

@@ -1,0 +1,160 @@
+"""Fetches single files from the model hub, straight to a folder and never through a cache."""
+
+import hashlib
+import os
+import queue
+import threading
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from models.errors import UserError
+from models.progress import Tally
+
+# The library reads these when it is imported.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+
+from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
+
+ATTEMPTS = 3
+PATIENCE_SECONDS = 30
+TICK_SECONDS = 0.1
+CHUNK_BYTES = 1 << 18
+PARTIAL_CONTENT, NOT_FOUND = 206, 404
+OFFLINE_ROUTE = (
+    "Check the network and try again. With no network, run `logitlab models pack NAME -o FILE` on a "
+    "machine that has the model, and `logitlab models add FILE` here."
+)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class HubFile:
+    name: str
+    url: str
+    size: int
+    etag: str
+
+
+class Hub:
+    """One repository. The first file that is found fixes the revision for the rest."""
+
+    def __init__(self, repo: str, revision: str) -> None:
+        self.repo, self.revision = repo, revision or "main"
+
+    def find(self, name: str, tally: Tally) -> HubFile | None:
+        def ask() -> Generator[HubFile | None]:
+            try:
+                found = get_hf_file_metadata(self._url(name), timeout=_patience())
+            except HfHubHTTPError as error:
+                if (status := error.response.status_code) != NOT_FOUND:
+                    raise UserError(
+                        f"The hub refused {self.repo} (HTTP {status}). Check the name and try again. "
+                        "For a private or gated model, set HF_TOKEN."
+                    ) from error
+                yield None
+            else:
+                self.revision = found.commit_hash or self.revision
+                yield HubFile(name, self._url(name), found.size or 0, found.etag or "")
+
+        [file] = _watched(ask, tally, f"{self.repo} could not be fetched, as the hub is out of reach")
+        return file
+
+    def save(self, file: HubFile, folder: Path, tally: Tally) -> None:
+        # The hub's etag is the SHA-256 of a large file, and Git's hash of a small one.
+        digest = hashlib.sha256() if len(file.etag) == 64 else hashlib.sha1(b"blob %d\0" % file.size)
+        chunks = _watched(lambda: _chunks(file), tally, f"The download of {self.repo} broke off")
+        with (folder / file.name).open("wb") as target, closing(chunks):
+            for chunk in chunks:
+                target.write(chunk)
+                digest.update(chunk)
+                tally.add(len(chunk))
+        if len(file.etag) in (40, 64) and digest.hexdigest() != file.etag:
+            raise UserError(f"{file.name} of {self.repo} arrived damaged: its hash is wrong. Try again.")
+
+    def _url(self, name: str) -> str:
+        return hf_hub_url(self.repo, name, revision=self.revision, endpoint=os.environ.get("HF_ENDPOINT"))
+
+
+def _chunks(file: HubFile) -> Generator[bytes]:
+    """The file's bytes. A connection that drops is taken up where it stopped."""
+    received = failures = 0
+    while True:
+        start = received
+        headers = build_hf_headers() | {"Accept-Encoding": "identity"}
+        if received:
+            headers["Range"] = f"bytes={received}-"
+        try:
+            with get_session().stream("GET", file.url, headers=headers, timeout=_patience()) as response:
+                response.raise_for_status()
+                position = received if response.status_code == PARTIAL_CONTENT else 0
+                for chunk in response.iter_bytes(CHUNK_BYTES):
+                    position += len(chunk)
+                    if position > file.size > 0:
+                        raise UserError(f"{file.name} is longer than the hub said. Try again.")
+                    if position > received:
+                        yield chunk[received - position :]
+                        received = position
+            if received < file.size:
+                raise EOFError(f"{received:,} of {file.size:,} bytes arrived")
+            return
+        except UserError:
+            raise
+        except Exception:  # Which HTTP library raises depends on the hub library's version.
+            failures = 1 if received > start else failures + 1
+            if failures == ATTEMPTS:
+                raise
+
+
+def _watched(work: Callable[[], Generator[T]], tally: Tally, failure: str) -> Generator[T]:
+    """Run `work` on a thread of its own, so that a silent server cannot hold up a cancel."""
+    news: queue.Queue[list[T] | Exception] = queue.Queue(maxsize=16)
+    unwanted = threading.Event()
+
+    def tell(message: list[T] | Exception) -> bool:
+        while not unwanted.is_set():
+            with suppress(queue.Full):
+                news.put(message, timeout=TICK_SECONDS)
+                return True
+        return False
+
+    def run() -> None:
+        try:
+            with closing(work()) as items:
+                if all(tell([item]) for item in items):
+                    tell([])
+        except Exception as error:
+            tell(error)
+
+    thread = threading.Thread(target=run, name="download", daemon=True)
+    thread.start()
+    try:
+        while True:
+            try:
+                message = news.get(timeout=TICK_SECONDS)
+            except queue.Empty:
+                tally.add(0)
+                continue
+            if isinstance(message, UserError):
+                raise message
+            if isinstance(message, Exception):
+                cause = str(message).partition("\n")[0][:200] or type(message).__name__
+                raise UserError(f"{failure} ({cause}). {OFFLINE_ROUTE}") from message
+            if not message:
+                return
+            yield from message
+    finally:
+        unwanted.set()
+        thread.join(2 * TICK_SECONDS)
+
+
+def _patience() -> float:
+    """How long a server may say nothing. Slow proxies need the hub library's own setting."""
+    chosen = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
+    return int(chosen) if chosen.isdecimal() else PATIENCE_SECONDS

@@ -1,0 +1,166 @@
+"""The models on this machine, one folder each, and whether each is whole."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from models.atomic import write_bytes
+from models.catalogue import CATALOGUE
+from models.errors import UserError
+from models.manifest import FILES, FORMAT, MANIFEST, NAME, Manifest, fingerprints
+from models.progress import Progress, silent
+from models.workbench import store_folder, sweep, workbench
+
+State = Literal["missing", "ready", "damaged"]
+Stamps = dict[str, tuple[int, int]]
+
+STAMPS = "checked.json"  # Each file's times when its hash was last found right.
+DAMAGE_MARK = "damaged"
+
+
+class MissingModel(UserError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{title_of(name)} is not on this machine yet. Download it with `logitlab models fetch {name}`, "
+            "or add a pack with `logitlab models add FILE`."
+        )
+        self.name = name
+
+
+class DamagedModel(UserError):
+    def __init__(self, name: str, cause: str = "its files have changed") -> None:
+        super().__init__(
+            f"{title_of(name)} is damaged: {cause}. Repair it with `logitlab models fetch {name}`, "
+            "or add its pack again."
+        )
+        self.name = name
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    title: str
+    licence: str
+    size_bytes: int
+    state: State
+
+
+def listing() -> list[Listing]:
+    """The catalogue, then the added models. It hashes nothing."""
+    sweep()
+    return [_listing(name) for name in _known_names()]
+
+
+def is_installed(name: str) -> bool:
+    """Whether the model is here, and not known to be damaged."""
+    return name in _known_names() and _listing(name).state == "ready"
+
+
+def title_of(name: str) -> str:
+    if name in CATALOGUE:
+        return CATALOGUE[name].title
+    manifest = manifest_of(name)
+    return manifest.title if manifest else name
+
+
+def remove(name: str) -> None:
+    folder = folder_of(name)
+    if not folder.exists():
+        raise UserError(f"{title_of(name)} is not on this machine, so there is nothing to remove.")
+    with workbench(silent) as bench:
+        folder.rename(bench / "removed")
+
+
+def verify(name: str, progress: Progress = silent) -> None:
+    """Hash every file of the model."""
+    _check(name, {}, progress)
+
+
+def sound_folder(name: str, progress: Progress = silent) -> Path:
+    """The folder of a whole model. It is hashed only if a file was touched since the last check."""
+    folder, stamps = folder_of(name), {}
+    if not (folder / DAMAGE_MARK).exists():
+        with suppress(OSError, ValueError):
+            stamps = msgspec.json.decode((folder / STAMPS).read_bytes(), type=Stamps)
+    _check(name, stamps, progress)
+    return folder
+
+
+def folder_of(name: str) -> Path:
+    if name not in (known := _known_names()):
+        raise UserError(
+            f"There is no model called {name[:80]!r}. The models are {', '.join(known)}. "
+            "Add another with `logitlab models add`."
+        )
+    return store_folder() / name
+
+
+def manifest_of(name: str) -> Manifest | None:
+    if not NAME.fullmatch(name):
+        return None
+    try:
+        manifest = msgspec.json.decode((store_folder() / name / MANIFEST).read_bytes(), type=Manifest)
+    except (OSError, ValueError):
+        return None
+    return manifest if manifest.format == FORMAT and set(manifest.files) == set(FILES) else None
+
+
+def stamps_of(folder: Path) -> Stamps:
+    stats = {file: (folder / file).stat() for file in (MANIFEST, *FILES)}
+    return {file: (stat.st_mtime_ns, stat.st_ctime_ns) for file, stat in stats.items()}
+
+
+def _known_names() -> list[str]:
+    added = sorted(path.parent.name for path in store_folder().glob("*/*"))
+    return list(dict.fromkeys([*CATALOGUE, *filter(NAME.fullmatch, added)]))
+
+
+def _listing(name: str) -> Listing:
+    folder, entry, manifest = store_folder() / name, CATALOGUE.get(name), manifest_of(name)
+    if entry and not folder.exists():
+        return Listing(name, entry.title, entry.licence, entry.download_bytes, "missing")
+    described = entry or manifest
+    whole = manifest and not _wrong_size(folder, manifest) and not (folder / DAMAGE_MARK).exists()
+    size = sum(_size(folder / file) or 0 for file in FILES)
+    licence = described.licence if described else "unknown"
+    return Listing(name, title_of(name), licence, size, "ready" if whole else "damaged")
+
+
+def _check(name: str, trusted: Stamps, progress: Progress) -> None:
+    folder, manifest = folder_of(name), manifest_of(name)
+    if not folder.exists():
+        raise MissingModel(name)
+    if manifest is None:
+        raise DamagedModel(name, f"{MANIFEST} is unreadable, or from another version of Logit Lab")
+    if file := _wrong_size(folder, manifest):
+        raise DamagedModel(name, f"{file} is missing or has the wrong size")
+    try:
+        stamps = stamps_of(folder)
+        if stamps == trusted:
+            return
+        found = fingerprints(folder, progress)
+    except OSError as error:
+        raise DamagedModel(name, f"its files cannot be read ({error.strerror})") from error
+    changed = [file for file in FILES if found[file] != manifest.files[file]]
+    with suppress(OSError, UserError):  # A store that is read-only still works.
+        if changed:
+            (folder / DAMAGE_MARK).touch()
+        else:
+            (folder / DAMAGE_MARK).unlink(missing_ok=True)
+            write_bytes(folder / STAMPS, msgspec.json.encode(stamps))
+    if changed:
+        raise DamagedModel(name, f"{changed[0]} has changed since it was installed")
+
+
+def _wrong_size(folder: Path, manifest: Manifest) -> str | None:
+    return next((file for file in FILES if _size(folder / file) != manifest.files[file].size), None)
+
+
+def _size(path: Path) -> int | None:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return None

@@ -1,0 +1,116 @@
+"""Reads a tokenizer.json: the bytes that each token stands for, and how text becomes tokens."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from models.errors import UserError
+from models.manifest import MAX_JSON_BYTES
+
+# Byte-level BPE writes each byte as one printable character: itself if it can, or else one from U+0100 on.
+_PRINTABLE = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+_OTHERS = [byte for byte in range(256) if byte not in _PRINTABLE]
+_TO_BYTE = {0x100 + index: byte for index, byte in enumerate(_OTHERS)}
+_FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
+_SPACE_MARK = "▁"
+
+
+class _Added(msgspec.Struct):
+    id: int
+    content: str
+
+
+class _Model(msgspec.Struct):
+    vocab: msgspec.Raw
+    type: str = "BPE"
+    continuing_subword_prefix: str | None = None
+    end_of_word_suffix: str | None = None
+    dropout: float | None = None
+
+
+class _File(msgspec.Struct):
+    model: _Model
+    added_tokens: list[_Added] = []
+    decoder: dict[str, Any] | None = None
+
+
+def read_pieces(path: Path, size: int) -> list[bytes]:
+    """The bytes of each of `size` tokens. A model may have spare rows that no text names; they are empty."""
+    try:
+        if path.stat().st_size > MAX_JSON_BYTES:
+            raise ValueError(f"it is over the limit of {MAX_JSON_BYTES // 10**6} MB")
+        file = msgspec.json.decode(path.read_bytes(), type=_File)
+        to_bytes = _spelling(file)
+        vocabulary = msgspec.json.decode(file.model.vocab, type=dict[str, int])
+    except FileNotFoundError as error:
+        raise UserError(f"There is no {path.name}. Save the model's tokenizer in that format.") from error
+    except (OSError, ValueError, RecursionError) as error:
+        raise UserError(f"{path.name} cannot be read: {error}. Get a fresh copy of it.") from error
+    found = {id: to_bytes(token) for token, id in vocabulary.items()}
+    found |= {token.id: token.content.encode() for token in file.added_tokens}
+    if not found or min(found) < 0 or max(found) >= size:
+        raise UserError(
+            f"{path.name} has ids up to {max(found, default=0):,}, but the model has {size:,} logits. "
+            "Use the tokenizer that came with these weights."
+        )
+    return [found.get(id, b"") for id in range(size)]
+
+
+def read_encoder(path: Path) -> Callable[[str], list[int]]:
+    from tokenizers import Tokenizer
+
+    try:
+        tokenizer: Any = Tokenizer.from_file(str(path))
+        if hasattr(tokenizer, "compile"):  # tokenizers 1.0 and later.
+            tokenizer.padding = tokenizer.truncation = None
+            tokenizer = tokenizer.compile()
+        else:
+            tokenizer.no_padding()
+            tokenizer.no_truncation()
+    except Exception as error:  # The library raises plain Exception.
+        raise UserError(f"{path.name} cannot be read: {error}. Get a fresh copy of it.") from error
+    return lambda text: list(tokenizer.encode(text, add_special_tokens=False).ids)
+
+
+def _spelling(file: _File) -> Callable[[str], bytes]:
+    model, decoders = file.model, list(_flattened(file.decoder))
+    kinds = [str(decoder.get("type")) for decoder in decoders]
+    settings = ("continuing_subword_prefix", "end_of_word_suffix", "dropout")
+    if model.type != "BPE":
+        found = f"a {model.type} model"
+    elif setting := next((name for name in settings if getattr(model, name)), None):
+        found = setting
+    elif kinds == ["ByteLevel"]:
+        return _byte_level
+    elif "Metaspace" in kinds or any(step.get("pattern") == {"String": _SPACE_MARK} for step in decoders):
+        return _sentencepiece
+    else:
+        found = f"the decoder {' + '.join(kinds) or 'null'}"
+    raise UserError(
+        f"tokenizer.json uses {found}, which Logit Lab does not implement. "
+        "Choose a model with byte-level or SentencePiece-style BPE."
+    )
+
+
+def _flattened(decoder: object) -> Iterator[dict[str, Any]]:
+    if isinstance(decoder, dict):
+        if isinstance(steps := decoder.get("decoders"), list):
+            for step in steps:
+                yield from _flattened(step)
+        else:
+            yield decoder
+
+
+def _byte_level(token: str) -> bytes:
+    try:
+        return token.translate(_TO_BYTE).encode("latin-1")
+    except UnicodeEncodeError:
+        return token.encode()
+
+
+def _sentencepiece(token: str) -> bytes:
+    byte = _FALLBACK_BYTE.fullmatch(token)
+    return bytes.fromhex(byte[1]) if byte else token.replace(_SPACE_MARK, " ").encode()

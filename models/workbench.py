@@ -1,0 +1,97 @@
+"""The one place where the store changes: a scratch folder that one process at a time may use."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from models.errors import UserError
+from models.home import home
+from models.progress import Progress
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+SPARE_BYTES = 20_000_000
+
+
+def store_folder() -> Path:
+    return home() / "models"
+
+
+@contextmanager
+def workbench(progress: Progress) -> Iterator[Path]:
+    """Yield an empty folder on the store's disk, and clear it away afterwards."""
+    try:
+        store_folder().mkdir(parents=True, exist_ok=True)
+        lock = _lock()
+        while not _acquire(lock, seconds=0.1):
+            progress("Waiting for another install", 0, 0)
+        try:
+            _clear()
+            _bench().mkdir()
+            yield _bench()
+        finally:
+            _clear()
+            lock.release()
+    except OSError as error:
+        raise UserError(
+            f"The models in {store_folder()} could not be changed: {error.strerror or error}. "
+            "Nothing was changed. Free some space, close other windows that use the model, "
+            "or set LOGITLAB_HOME to a folder that you can write to."
+        ) from error
+
+
+def put_in_place(built: Path, name: str) -> None:
+    """Move a finished model into the store. Until it is there, the copy that it replaces can come back."""
+    target, replaced = store_folder() / name, _bench() / "replaced"
+    if target.exists():
+        replaced.mkdir()
+        target.rename(replaced / name)
+    built.rename(target)
+
+
+def require_space(title: str, needed: int) -> None:
+    free = shutil.disk_usage(store_folder()).free
+    if free < needed + SPARE_BYTES:
+        raise UserError(
+            f"{title} needs {(needed + SPARE_BYTES) / 1e6:,.0f} MB while it is installed, but the disk of "
+            f"{store_folder()} has {free / 1e6:,.0f} MB free. Free some space, or set LOGITLAB_HOME to "
+            "a folder on another disk."
+        )
+
+
+def sweep() -> None:
+    """Clear away what a killed install left, unless an install is running."""
+    with suppress(OSError):
+        if _bench().exists() and _acquire(lock := _lock(), seconds=0):
+            try:
+                _clear()
+            finally:
+                lock.release()
+
+
+def _bench() -> Path:
+    return store_folder() / ".workbench"
+
+
+def _clear() -> None:
+    for old in _bench().glob("replaced/*"):
+        if not (store_folder() / old.name).exists():
+            old.rename(store_folder() / old.name)
+    shutil.rmtree(_bench(), ignore_errors=True)
+
+
+def _lock() -> "BaseFileLock":
+    from filelock import FileLock  # Slow to import, and an ordinary start has no use for it.
+
+    return FileLock(home() / "models.lock")
+
+
+def _acquire(lock: "BaseFileLock", seconds: float) -> bool:
+    try:
+        lock.acquire(timeout=seconds)
+    except TimeoutError:
+        return False
+    return True
