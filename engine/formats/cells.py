@@ -17,7 +17,7 @@ TOP = 30
 
 _DELIMITERS = "\t;,|"  # A comma may be a decimal mark, so it comes after those that cannot.
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_RULE = re.compile(r"\s*(:?-{3,}:?|─+)?\s*")
+_RULE = re.compile(r"\s*(:?-{2,}:?|─+)?\s*")
 
 
 class Row(NamedTuple):

@@ -45,8 +45,7 @@ def _column(text: str) -> Column:
         raise UserError("There are no logits in it. Give some, such as blue=7.2, green=5.2.")
     if is_literal(text):
         return read_printed(text)
-    if len(lines) > 1:
-        return read_pairs(text) if 2 * sum(map(is_pairs, lines)) >= len(lines) else read_sheet(text)
-    if re.search("[=:]", lines[0]) and ("\t" not in lines[0] or is_pairs(lines[0])):
+    alone = len(lines) == 1 and "\t" not in lines[0]
+    if re.search("[=:]", lines[0]) and (alone or 2 * sum(map(is_pairs, lines)) >= len(lines)):
         return read_pairs(text)
-    return read_numbers(lines[0]) or read_sheet(text)
+    return (read_numbers(lines[0]) if len(lines) == 1 else None) or read_sheet(text)

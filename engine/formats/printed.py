@@ -1,5 +1,6 @@
 """Finds the logits in a printed list, dict, array or tensor, or in JSON."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.formats import headings
@@ -35,7 +36,7 @@ def _column(value: Value) -> Column:
     return Column([_cell(item) for item in items])
 
 
-def _is_pair(value: Value) -> bool:
+def _is_pair(value: object) -> bool:
     return isinstance(value, list) and len(value) == 2 and type(value[0]) is str
 
 
@@ -58,7 +59,7 @@ def _label(value: object, index: int) -> str:
     return str(value)
 
 
-def _from_pairs(items: list[Value]) -> Column:
+def _from_pairs(items: Sequence[object]) -> Column:
     cells, labels = [], []
     for index, item in enumerate(items):
         if not isinstance(item, list) or len(item) != 2:
@@ -70,7 +71,7 @@ def _from_pairs(items: list[Value]) -> Column:
     return Column(cells, labels)
 
 
-def _from_records(items: list[Value]) -> Column:
+def _from_records(items: Sequence[object]) -> Column:
     records = [dict(item) if isinstance(item, Keyed) else {} for item in items]
     keys = list(records[0])
     label, value = headings.label_column(keys), headings.value_column(keys)

@@ -86,7 +86,7 @@ def _under_headings(rows: list[Row]) -> tuple[list[str], list[Row], list[str]]:
     start = next((index for index, row in enumerate(top) if _numbers(row.cells)), None)
     if start is None:
         start = len(top)
-    known = [index for index, row in enumerate(top[:-1]) if _is_heading_row(row.cells)]
+    known = [index for index, row in enumerate(top) if _is_heading_row(row.cells)]
     if known:
         # A title may say "logits" too, but it fills fewer cells than the headings do.
         found = max(known, key=lambda i: (sum(map(bool, top[i].cells)), i < start, i if i < start else -i))
@@ -95,7 +95,7 @@ def _under_headings(rows: list[Row]) -> tuple[list[str], list[Row], list[str]]:
             return names, [row for row in rows[found + 1 :] if row.cells != names], []
     if start == len(top):
         raise UserError(
-            "No numbers were found. Give a token and its logit on each row, or pairs such as blue=7.2, green=5.2."
+            "No numbers were found. Give a token and its logit on each row, or pairs such as blue=7.2."
         )
     if start == 0:
         return [], rows, []
@@ -139,8 +139,8 @@ def _choose_columns(names: list[str], body: list[Row]) -> tuple[int | None, int]
             free = filled[1:]  # The message will name the first cell that is no number.
         if len(free) != 1:
             raise UserError(
-                f"Row {body[0].number}: There are {len(free)} columns of numbers, but one is needed. Head the "
-                "right one 'logit'. With decimal commas, put semicolons between the cells."
+                f"Row {body[0].number}: There are {len(free)} columns of numbers, but one is needed. "
+                "Head the right one 'logit'. With decimal commas, put semicolons between the cells."
             )
         value = free[0]
     if label is None:

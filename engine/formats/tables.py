@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.formats import latex
 from engine.formats.guard import guarded
-from engine.formats.visible import visible
+from engine.runtime.labels import label
 from models.atomic import write_bytes
 from models.errors import UserError
 
@@ -91,12 +91,18 @@ def _for_reading(
     numeric = [any(isinstance(cell, int | float) for cell in column) for column in columns]
     shares = [all(0 <= cell <= 1 for cell in column if isinstance(cell, float)) for column in columns]
 
-    def shown(cell: Cell, is_share: bool) -> str:
+    def shown(cell: Cell, header: str, is_share: bool) -> str:
         if isinstance(cell, str):
-            return escape(visible(cell))
+            return escape(_visible(cell) if cell or header == "token" else "")
         return "" if cell is None else number(_rounded(cell, decimals=4 if is_share else 3))
 
-    return [list(map(shown, row, shares)) for row in (table.headers, *table.rows)], numeric
+    return [list(map(shown, row, table.headers, shares)) for row in (table.headers, *table.rows)], numeric
+
+
+def _visible(text: str) -> str:
+    """Labelled as a token is, but a single space between words stays a space."""
+    words = re.split(r"(?<=\S) (?=\S)", text)
+    return " ".join(label(word.encode(errors="surrogatepass")) for word in words)
 
 
 def _rounded(number: float, decimals: int) -> str:
@@ -133,7 +139,7 @@ def _width(text: str) -> int:
 
 
 def _caption(table: Table) -> str:
-    return visible(table.caption.strip())
+    return _visible(table.caption.strip()) if table.caption.strip() else ""
 
 
 WRITERS: dict[str, Callable[[Table], str]] = {

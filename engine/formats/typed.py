@@ -32,7 +32,7 @@ def read_pairs(text: str) -> Column:
         if pair is None:
             raise UserError(
                 f"Item {len(cells) + 1}: {quoted(text[position:].splitlines()[0])} is not a token and its "
-                'number. Write blue=7.2, green=5.2, with quotes round a token that holds , ; or =, as in "a,b"=1.'
+                'number. Write blue=7.2, green=5.2, and quote a token that holds , ; or =, as in "a,b"=1.'
             )
         labels.append(pair["label"])
         cells.append(pair["number"])
