@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
+
+import msgspec
 
 from engine.formats.column import check_count
 from engine.formats.headings import names_labels, names_values
@@ -20,7 +21,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _RULE = re.compile(r"\s*(:?-{2,}:?|─+)?\s*")
 
 
-class Row(NamedTuple):
+class Row(msgspec.Struct, gc=False):  # The collector need not visit a million of them.
     number: int  # As a spreadsheet counts: from 1, empty rows included.
     cells: list[str]
 

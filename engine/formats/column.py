@@ -77,7 +77,8 @@ def numbers_in(column: Column) -> list[float]:
 
 def _decimal_mark_note(column: Column) -> str:
     """The other cells must settle what the mark in 1,234 or 1.234 means."""
-    if not any("," in cell for cell in column.cells):
+    written = " ".join(column.cells)
+    if "," not in written or not re.search(r"[.,]\d{3}(?!\d)", written):
         return ""
     doubtful: dict[str, int] = {}
     decimal_marks = set()

@@ -46,7 +46,7 @@ def decode(content: bytes) -> str:
         threshold=100,
         preemptive_behaviour=False,
     ).best()
-    if match is None or "\0" in str(match)[:8]:
+    if match is None or str(match).count("\0", 0, 16) > 2:
         raise UserError("It is not text in an encoding that can be read. Save it as UTF-8 text.")
     return str(match)
 

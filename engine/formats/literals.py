@@ -22,14 +22,14 @@ class Keyed(list[tuple[str, "Value"]]):
 Value = str | list["Value"] | Keyed | None
 
 _NAME = r"[A-Za-z_][\w.]*+"
-_STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|“[^”\n]*+”|‘[^’\n]*+’"""
+_STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|“[^“”\n]*+”|‘[^‘’\n]*+’"""
 _START = re.compile(rf"\s*+(?:{_NAME}\s*+=\s*+)?(?=(?:{_NAME})?[(\[{{])")
 _PART = re.compile(
     rf"""[\s,]*+ (?:
       (?P<setting> {_NAME}= (?: {_STRING} | <[^<>]*+> | \([^()]*+\) | [\w.]++ ) )
     | (?P<infinity> -?(?: (?:np|numpy|math|torch)\.inf | float\(['"]inf['"]\) ) )
     | (?P<open> (?:{_NAME})?\( | [\[{{] ) | (?P<close> [)\]}}] ) | (?P<colon> : )
-    | (?P<string> {_STRING} ) | (?P<word> [^\s,:()\[\]{{}}]++ ) )""",
+    | (?P<string> {_STRING} ) | (?P<word> [^\s,:()\[\]{{}}]++ ) | \Z )""",
     re.VERBOSE,
 )
 _COLON = Word(":")
@@ -51,8 +51,9 @@ def parse_literal(text: str) -> Value:
         return parsed
     start = _START.match(text)
     stack: list[list[Value]] = [[]]
-    for part in _PART.finditer(text.rstrip(", \t\r\n"), start.end() if start else 0):
-        kind = part.lastgroup or ""
+    for part in _PART.finditer(text, start.end() if start else 0):
+        if (kind := part.lastgroup) is None:  # Only spaces and commas were left.
+            continue
         piece = part[kind]
         if kind == "open" and len(stack) < _DEEPEST:
             stack.append([])

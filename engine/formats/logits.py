@@ -18,6 +18,7 @@ __all__ = ["Imported", "read_logits_file", "read_logits_text"]
 
 _ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods, .npz and .pt; .xls
 _MOST_COMMAS_A_TOKEN = 8
+_CODE_FENCE = re.compile(r"\s*+```\w*\r?\n(.*\n)```\s*+", re.DOTALL)
 
 
 def read_logits_file(path: Path) -> Imported:
@@ -35,7 +36,9 @@ def read_logits_file(path: Path) -> Imported:
 def read_logits_text(text: str) -> Imported:
     check_size(len(text))
     check_count(text.count(",") // _MOST_COMMAS_A_TOKEN)
-    return logits_from(_column(text.removeprefix("\ufeff")))
+    text = text.removeprefix("\ufeff")
+    fenced = _CODE_FENCE.fullmatch(text)
+    return logits_from(_column(fenced[1] if fenced else text))
 
 
 def _column(text: str) -> Column:

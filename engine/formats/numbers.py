@@ -8,9 +8,10 @@ from decimal import Decimal
 from models.errors import UserError
 
 _PLAIN = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\uff0d", "-")
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u00a0\u2009\u202f", " ")
     | {"’": "'"}
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # Full-width forms.
 )
 _SUPERSCRIPT = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SIMPLE = re.compile(r"-?[0-9]{1,20}(?:[.,][0-9]+)?(?:e-[0-9]+)?")

@@ -17,6 +17,7 @@ from models.errors import UserError
 _OTHERS = re.compile(r"'?[\d,. ]+ others?")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|summe|gesamt", re.IGNORECASE)
 _MEANT_AS_NUMBER = re.compile(r"\s*(#[A-Z]|[-+−]?[.,]?\d\S*\s*$)")  # #DIV/0! and 7.2x are no headings.
+_NO_HEADING = re.compile(r"\s*(n/?a|null|none|[-–?])\s*|.*\d[.,]\d.*", re.IGNORECASE)
 
 
 def read_sheet(text: str) -> Column:
@@ -100,6 +101,8 @@ def _under_headings(rows: list[Row]) -> tuple[list[str], list[Row], list[str]]:
     if start == 0:
         return [], rows, []
     above = top[start - 1]
+    if above.cells[0] and any(map(_NO_HEADING.fullmatch, above.cells[1:])):
+        return [], rows[start - 1 :], []
     filled = [cell for cell in above.cells if cell.strip()]
     note = f"Row {above.number}, {quoted(' '.join(filled))}, has no number and was taken for a heading."
     is_title = len(filled) == 1 and bool(above.cells[0]) and len(top[start].cells) > 1
@@ -179,8 +182,10 @@ def _note_without_headings(body: list[Row], label: int | None, value: int) -> st
 def _tokens(labels: list[str], cells: list[str], first: bool) -> list[str]:
     """Spaces belong to the tokens, unless the numbers show that cells were padded for the eye."""
     if all(cell != cell.strip() for cell in cells):
-        ends = not first or any(label != label.rstrip() for label in labels if label.strip())
-        labels = [unquoted(label.strip()) if ends and label.strip() else label for label in labels]
+        if any(label != label.rstrip() for label in labels if label.strip()):
+            labels = [unquoted(label.strip() or label) for label in labels]
+        elif not first:  # One space follows each delimiter, and a second is the token's own.
+            labels = [unquoted(label.removeprefix(" ")) for label in labels]
     return [unguarded(label) for label in labels]
 
 

@@ -15,7 +15,7 @@ from models.errors import UserError
         ("−7,2", -7.2), ("–3", -3), ("-inf", -math.inf), ("−∞", -math.inf), ("-Infinity", -math.inf),
         ("1,5E-3", 0.0015), ("1e308", 1e308), ("3.2×10⁻⁵", 3.2e-5), ("90%", 0.9), ("0,7 %", 0.007),
         ("1,234.5", 1234.5), ("1.234,5", 1234.5), ("1\u00a0234,5", 1234.5), ("1’234.5", 1234.5),
-        ("1,234,567", 1234567),
+        ("1,234,567", 1234567), ("\uff0d\uff17\uff0e\uff12", -7.2),
     ],
 )  # fmt: skip
 def test_a_number_reads_as_its_writer_meant_it(text, number):
