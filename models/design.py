@@ -87,8 +87,9 @@ class Design(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
         return max(place.offset + place.length for place in self.layout.values())
 
     def _shapes(self) -> dict[str, Shape]:
+        # One column for each token. ONNX Runtime streams the head from memory fastest this way round.
         shapes: dict[str, Shape] = dict.fromkeys(
-            ("embedding", self.head_name), (self.vocabulary_size, self.d_model)
+            ("embedding", self.head_name), (self.d_model, self.vocabulary_size)
         )
         if self.architecture == "gpt2":
             shapes["position_embedding"] = (self.context, self.d_model)

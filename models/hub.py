@@ -14,7 +14,7 @@ from models.errors import UserError
 from models.progress import Tally
 
 # The library reads these when it is imported.
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_XET"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url
@@ -60,7 +60,8 @@ class Hub:
                     ) from error
                 yield None
             else:
-                self.revision = found.commit_hash or self.revision
+                if self.revision == "main" and found.commit_hash:
+                    self.revision = found.commit_hash
                 yield HubFile(name, self._url(name), found.size or 0, found.etag or "")
 
         [file] = _watched(ask, tally, f"{self.repo} could not be fetched, as the hub is out of reach")

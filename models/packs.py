@@ -88,7 +88,7 @@ def _reading(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with file, zipfile.ZipFile(file) as archive:
             yield archive
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, msgspec.DecodeError, ValueError, EOFError, RuntimeError) as error:
         raise UserError(
             f"{path.name} is damaged, or is not a model pack: {error}. Nothing was changed. "
             "Copy it again, or make a new one with `logitlab models pack`."

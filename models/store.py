@@ -70,7 +70,13 @@ def remove(name: str) -> None:
     folder = folder_of(name)
     if not folder.exists():
         raise UserError(f"{title_of(name)} is not on this machine, so there is nothing to remove.")
-    with workbench(silent) as bench:
+
+    def refuse_to_wait(stage: str, done: int, total: int) -> None:
+        raise UserError(
+            f"{title_of(name)} cannot be removed while a model is being installed. Try again after."
+        )
+
+    with workbench(refuse_to_wait) as bench:
         folder.rename(bench / "removed")
 
 
@@ -83,7 +89,7 @@ def sound_folder(name: str, progress: Progress = silent) -> Path:
     """The folder of a whole model. It is hashed only if a file was touched since the last check."""
     folder, stamps = folder_of(name), {}
     if not (folder / DAMAGE_MARK).exists():
-        with suppress(OSError, ValueError):
+        with suppress(OSError, ValueError, msgspec.DecodeError):
             stamps = msgspec.json.decode((folder / STAMPS).read_bytes(), type=Stamps)
     _check(name, stamps, progress)
     return folder
@@ -103,7 +109,7 @@ def manifest_of(name: str) -> Manifest | None:
         return None
     try:
         manifest = msgspec.json.decode((store_folder() / name / MANIFEST).read_bytes(), type=Manifest)
-    except (OSError, ValueError):
+    except (OSError, ValueError, msgspec.DecodeError):
         return None
     return manifest if manifest.format == FORMAT and set(manifest.files) == set(FILES) else None
 
@@ -114,7 +120,9 @@ def stamps_of(folder: Path) -> Stamps:
 
 
 def _known_names() -> list[str]:
-    added = sorted(path.parent.name for path in store_folder().glob("*/*"))
+    added = []
+    with suppress(OSError):
+        added = sorted(path.name for path in store_folder().iterdir() if path.is_dir())
     return list(dict.fromkeys([*CATALOGUE, *filter(NAME.fullmatch, added)]))
 
 

@@ -47,7 +47,7 @@ def read_pieces(path: Path, size: int) -> list[bytes]:
         vocabulary = msgspec.json.decode(file.model.vocab, type=dict[str, int])
     except FileNotFoundError as error:
         raise UserError(f"There is no {path.name}. Save the model's tokenizer in that format.") from error
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path.name} cannot be read: {error}. Get a fresh copy of it.") from error
     found = {id: to_bytes(token) for token, id in vocabulary.items()}
     found |= {token.id: token.content.encode() for token in file.added_tokens}

@@ -33,7 +33,7 @@ class Decoder:
         known = int(differing[0]) if len(differing) else shared
         for start in range(known, len(wanted), CHUNK):
             logits, hidden, queries = self._run(wanted[: start + CHUNK], start, options)
-        return Prediction(logits[:, 0], hidden[0], self._scores(queries) if attention else None)
+        return Prediction(logits[0], hidden[0], self._scores(queries) if attention else None)
 
     def _run(self, ids: NDArray[np.int64], start: int, options: RunOptions) -> tuple[Floats, Floats, Floats]:
         """Run `ids[start:]`. The cache changes only once the run has ended well."""

@@ -136,7 +136,7 @@ def read_design(folder: Path) -> Design:
         if config["model_type"] == "gpt2":
             return msgspec.convert(config, _Gpt2).design()
         return msgspec.convert(config, _Llama).design()
-    except ValueError as error:
+    except (ValueError, msgspec.DecodeError) as error:
         raise UserError(f"{CONFIG} cannot be used: {error}. Mend it, or choose another model.") from error
 
 
@@ -149,7 +149,7 @@ def read_json(path: Path) -> dict[str, Any]:
         raise UserError(
             f"There is no {path.name}. A model needs config.json, tokenizer.json and safetensors weights."
         ) from error
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
         raise UserError(f"{path.name} cannot be read: {error}. Get a fresh copy of it.") from error
 
 

@@ -24,7 +24,7 @@ def convert(source: Path, built: Path, title: str, progress: Progress) -> None:
     read_pieces(source / TOKENIZER, design.vocabulary_size)
     read_encoder(source / TOKENIZER)
     with open_checkpoint(source) as checkpoint:
-        design = msgspec.structs.replace(design, tied=is_tied(design, checkpoint))
+        design = msgspec.structs.replace(design, tied=is_tied(design, checkpoint, progress))
         require_space(title, design.weight_bytes)
         write_weights(design, checkpoint, built / WEIGHTS, progress)
     shutil.copyfile(source / TOKENIZER, built / TOKENIZER)

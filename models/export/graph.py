@@ -56,6 +56,10 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
+    def in_place(self, weight: str) -> Value:
+        """ONNX Runtime makes a packed copy of a constant matrix, but not of one that a run could replace."""
+        return self.input(weight, list(self._tensors[weight].dims))
+
     def output(self, name: str, value: Value, shape: Dimensions) -> None:
         self._nodes.append(helper.make_node("Identity", [value], [name]))
         self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))

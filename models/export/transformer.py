@@ -30,7 +30,7 @@ class _Transformer:
 
     def build(self) -> bytes:
         op, design = self.op, self.design
-        x = op("Gather", "embedding", self.ids)  # [new, d_model]
+        x = op("Transpose", op("Gather", "embedding", self.ids, axis=1))  # [new, d_model]
         if design.architecture == "gpt2":
             x = op("Add", x, op("Gather", "position_embedding", self.positions))
         for layer in range(design.layers):
@@ -40,10 +40,9 @@ class _Transformer:
             x = op("Add", op.last_rows(x) if last_only else x, mixed)
             x = op("Add", x, self.mlp(layer, self.norm(f"{layer}.mlp_norm", x)))
         hidden = self.norm("final_norm", x)  # [1, d_model]
-        # With the matrix on the left, ONNX Runtime uses it where it lies and makes no packed copy.
-        logits = op("MatMul", design.head_name, op.reshape(hidden, -1, 1))
+        logits = op("MatMul", hidden, op.in_place(design.head_name))
 
-        op.output("logits", logits, [design.vocabulary_size, 1])
+        op.output("logits", logits, [1, design.vocabulary_size])
         op.output("hidden", hidden, [1, design.d_model])
         op.output(
             "remembered", op("Concat", *self.remembered, axis=0), ["rows", design.key_heads, design.d_head]

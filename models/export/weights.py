@@ -56,14 +56,19 @@ class Source(NamedTuple):
     columns: slice | None = None
 
 
-def is_tied(design: Design, checkpoint: Checkpoint) -> bool:
+def is_tied(design: Design, checkpoint: Checkpoint, progress: Progress) -> bool:
     """A checkpoint that carries a head of its own is untied, whatever its config says."""
     if not design.tied or HEAD not in checkpoint.names:
         return design.tied
-    shape = design.layout["embedding"].shape
-    embedding = _source(design, "embedding", shape, checkpoint)
-    pairs = zip(_blocks(checkpoint, embedding), _blocks(checkpoint, Source(HEAD, shape)), strict=True)
-    return all(np.array_equal(ours, theirs) for ours, theirs in pairs)
+    embedding = _source(design, "embedding", design.layout["embedding"].shape, checkpoint)
+    pairs = zip(
+        _blocks(checkpoint, embedding), _blocks(checkpoint, embedding._replace(name=HEAD)), strict=True
+    )
+    for ours, theirs in pairs:
+        progress("Converting", 0, 0)
+        if not np.array_equal(ours, theirs):
+            return False
+    return True
 
 
 def write_weights(design: Design, checkpoint: Checkpoint, path: Path, progress: Progress) -> None:
@@ -95,7 +100,8 @@ def _source(design: Design, name: str, shape: Shape, checkpoint: Checkpoint) -> 
     if design.architecture == "gpt2" and role in FUSED:
         first = FUSED.index(role) * design.d_model
         return Source(theirs, (*shape[:-1], 3 * shape[-1]), columns=slice(first, first + design.d_model))
-    if design.architecture == "llama" and role in design.matrices and part == "weight":
+    llama_matrix = design.architecture == "llama" and role in design.matrices and part == "weight"
+    if llama_matrix or role in ("embedding", "head"):
         return Source(theirs, shape[::-1], transposed=True)
     if role == "position_embedding" and checkpoint.shape(theirs)[:1] > shape[:1]:
         return Source(theirs, (checkpoint.shape(theirs)[0], *shape[1:]))

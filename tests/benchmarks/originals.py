@@ -1,0 +1,19 @@
+"""DistilGPT-2 as the hub has it, at the catalogue's revision, for the peers to load."""
+
+from functools import cache
+from pathlib import Path
+
+from models.catalogue import CATALOGUE
+from tests.benchmarks.measuring import MODEL
+from tests.real_models import real_home
+
+
+@cache
+def original_folder() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    entry, folder = CATALOGUE[MODEL], real_home() / "originals"
+    for file in ("config.json", "tokenizer.json", "model.safetensors"):
+        if not (folder / file).exists():
+            hf_hub_download(entry.repo, file, revision=entry.revision, local_dir=folder)
+    return folder

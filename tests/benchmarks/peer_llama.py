@@ -1,0 +1,72 @@
+"""llama.cpp, timed by its own llama-bench. That does no sampling, which counts in its favour."""
+
+import json
+import shutil
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+
+from safetensors.numpy import load_file
+
+from tests.benchmarks.measuring import MissingPeer, Samples, Setup
+from tests.benchmarks.originals import original_folder
+
+LLAMA = "llama.cpp"
+
+
+def prompt(setup: Setup, length: int, times: int = 2) -> Samples:
+    return _bench(setup, "-p", length, "-n", 0, "-r", times)
+
+
+def writing(setup: Setup, length: int, count: int) -> Samples:
+    """The mean time of a token, over `count` tokens after a prompt of `length`."""
+    return [total / count for total in _bench(setup, "-p", 0, "-d", length, "-n", count, "-r", 1)]
+
+
+def _bench(setup: Setup, *arguments: object) -> Samples:
+    if not (program := shutil.which("llama-bench")):
+        raise MissingPeer("put llama-bench on PATH")
+    device = ["-ngl", 0, "-dev", "none"] if setup.provider == "cpu" else []
+    command = [program, "-m", _model_file(), "-t", setup.threads, "-o", "json", *device, *arguments]
+    [result] = json.loads(subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout)
+    return [nanoseconds / 1e6 for nanoseconds in result["samples_ns"]]
+
+
+def _model_file() -> Path:
+    path = original_folder() / "model-f32.gguf"
+    if not path.exists():
+        if not find_spec("gguf"):
+            raise MissingPeer("install the benchmark extra, for gguf")
+        _write_gguf(path.parent, draft := path.with_suffix(".part"))
+        draft.replace(path)
+    return path
+
+
+def _write_gguf(folder: Path, path: Path) -> None:
+    import gguf
+
+    config = json.loads((folder / "config.json").read_bytes())
+    tokenizer = json.loads((folder / "tokenizer.json").read_bytes())["model"]
+    writer = gguf.GGUFWriter(path, "gpt2")
+    writer.add_block_count(config["n_layer"])
+    writer.add_context_length(config["n_positions"])
+    writer.add_embedding_length(config["n_embd"])
+    writer.add_feed_forward_length(4 * config["n_embd"])
+    writer.add_head_count(config["n_head"])
+    writer.add_layer_norm_eps(config["layer_norm_epsilon"])
+    writer.add_file_type(gguf.LlamaFileType.ALL_F32)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("gpt-2")
+    writer.add_token_list(sorted(tokenizer["vocab"], key=tokenizer["vocab"].get))
+    writer.add_token_merges(tokenizer["merges"])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GPT2, config["n_layer"])
+    for name, tensor in load_file(folder / "model.safetensors").items():
+        if not name.endswith(".attn.bias"):  # That is the causal mask.
+            turned = tensor.T.copy() if tensor.ndim == 2 and ".h." in name else tensor
+            writer.add_tensor(names.get_name(name, try_suffixes=(".weight", ".bias")), turned)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()

@@ -1,0 +1,143 @@
+"""The model's rows: writing, new prompts, the sampling stages, and how cost grows."""
+
+import time
+from functools import partial
+from itertools import count
+from statistics import mean
+
+import numpy as np
+import psutil
+
+from engine.ranking import Ranking
+from engine.reading import Query
+from engine.runtime.model import LanguageModel
+from engine.scene import Scene
+from engine.stages import run_stages
+from engine.writing import generate
+from models.manifest import WEIGHTS
+from models.store import folder_of
+from tests.benchmarks import peer_llama, peer_transformers
+from tests.benchmarks.measuring import MODEL, OURS, Row, python, random_ids, timed
+from tests.benchmarks.peer_llama import LLAMA
+from tests.benchmarks.peer_transformers import TRANSFORMERS
+
+DIALS = {"temperature": 0.8, "top_k": 50, "top_p": 0.9}
+STEPS = 20
+
+MEMORY_SCRIPT = """
+import sys, psutil
+from engine.runtime.model import LanguageModel
+
+name, provider, threads, length = sys.argv[1:]
+model = LanguageModel(name, provider, int(threads))
+model.predict(range(int(length)))
+print(psutil.Process().memory_info().rss)
+"""
+
+
+def token(setup):
+    yield _writing_row(setup, "One more token, sampling included", 8, {LLAMA: 1.0, TRANSFORMERS: 0.33})
+
+
+def prompts(setup):
+    model = LanguageModel(MODEL, setup.provider, setup.threads)
+    for length in (8, 64, 512):
+        yield _prompt_row(setup, model, length, {LLAMA: 0.4, TRANSFORMERS: 0.7})
+
+
+def growth(setup):
+    model = LanguageModel(MODEL, setup.provider, setup.threads)
+    for length in (128, 256) if setup.quick else (128, 256, 1024):
+        yield _prompt_row(setup, model, length, {})
+    for length in (250,) if setup.quick else (250, 500, 1000):
+        yield _writing_row(setup, f"One more token after {length:,}", length, {})
+
+
+def writing_on(setup):
+    total = 200 if setup.quick else 2000
+    scene = Scene(prompt="Once upon a time", **DIALS)
+    samples = timed(partial(next, _tokens(setup, scene)), total)
+    quarter = total // 4
+    for first in range(0, total, quarter):
+        # Past the context, a rare step runs the whole text again. A median would hide that.
+        average = mean(samples[first : first + quarter])
+        yield Row(f"Writing on, mean of tokens {first + 1:,} to {first + quarter:,}", {OURS: [average]})
+    yield Row("Writing on, the slowest token", {OURS: [max(samples)]})
+
+
+def stages(setup):
+    logits = setup.reader.read(Query(MODEL, "The sky is", (), False)).prediction.logits
+    exact, nudges = logits.astype(np.float64), count()
+    ranking = Ranking(exact)
+
+    def ours(ranked, dials):
+        # The temperature differs each time, so that no answer can come from a cache.
+        scene = Scene(**dials).but(temperature=dials["temperature"] + next(nudges) * 1e-9)
+        return run_stages(ranked(), scene)[-1].after.shares
+
+    for work, ranked, dials, target in (
+        ("Temperature, top-k and top-p, as a dial moves", lambda: ranking, DIALS, {TRANSFORMERS: 0.5}),
+        ("The same with top-k off", lambda: ranking, DIALS | {"top_k": 0}, {}),
+        ("The same on new logits, sorting included", lambda: Ranking(exact), DIALS, {}),
+    ):
+        contenders = {
+            OURS: partial(timed, partial(ours, ranked, dials), 50),
+            TRANSFORMERS: partial(peer_transformers.sampling, setup, logits, 50, dials),
+        }
+        yield Row(work, setup.in_turn(contenders), target)
+
+
+def memory(setup):
+    size = (folder_of(MODEL) / WEIGHTS).stat().st_size / 1e6
+    for length in (3, 1024):
+        used = int(python("-c", MEMORY_SCRIPT, MODEL, setup.provider, setup.threads, length)) / 1e6
+        work = f"Memory without Qt, after a prompt of {length:,} tokens"
+        yield Row(work, {OURS: [used], "the model file": [size]}, {"the model file": 2.2}, "MB")
+
+
+def model_idle(setup):
+    setup.reader.read(Query(MODEL, "The sky is", (), False))
+    before = sum(psutil.Process().cpu_times()[:2])
+    time.sleep(1)
+    used = sum(psutil.Process().cpu_times()[:2]) - before
+    yield Row("Processor time in the second after a run of the model", {OURS: [used * 1000]})
+
+
+def _tokens(setup, scene):
+    """Write as `logitlab generate` does, but go on past an end of text."""
+    while True:
+        for snapshot in generate(scene, setup.reader, 1):
+            scene = snapshot.scene
+            yield snapshot
+
+
+def _prompt_row(setup, model, length, targets):
+    times = max(1, 64 // length) + 1
+    contenders = {
+        OURS: lambda: timed(lambda: model.predict(random_ids(length)), times),
+        LLAMA: lambda: peer_llama.prompt(setup, length, times),
+        TRANSFORMERS: lambda: peer_transformers.prompt(setup, length, times),
+    }
+    return Row(f"A new prompt of {length:,} tokens", setup.in_turn(contenders), targets)
+
+
+def _writing_row(setup, work, length, targets):
+    """llama-bench gives only the mean of a run of tokens, so each contender's sample is that mean."""
+    scene = Scene(prompt=" the" * length, **DIALS)
+    contenders = {
+        OURS: lambda: [mean(timed(partial(next, _tokens(setup, scene)), STEPS, 2))],
+        LLAMA: lambda: peer_llama.writing(setup, length, STEPS),
+        TRANSFORMERS: lambda: [mean(peer_transformers.writing(setup, length, STEPS, DIALS))],
+    }
+    return Row(work, setup.in_turn(contenders), targets)
+
+
+BENCHMARKS = {
+    "token": token,
+    "prompts": prompts,
+    "growth": growth,
+    "writing-on": writing_on,
+    "stages": stages,
+    "model-memory": memory,
+    "model-idle": model_idle,
+}

@@ -1,0 +1,79 @@
+"""WebGPU for real, on the software adapter that VK_DRIVER_FILES names.
+
+Each test has a process of its own, because the plug-in reads its environment only once.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from models.install import add
+from tests.numpy_forward import forward
+from tests.real_models import real_home
+from tests.tiny_models import write_tiny
+
+ROOT = Path(__file__).parents[3]
+ALLOW = "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"
+SCRIPT = """
+import json, sys
+from engine.runtime.model import LanguageModel
+
+name, provider, prompts = json.loads(sys.argv[1])
+model = LanguageModel(name, provider)
+answers = [model.predict(ids, attention=True) for ids in prompts]
+answers = [{part: array.tolist() for part, array in vars(answer).items()} for answer in answers]
+print(json.dumps([model.provider, model.fallback, answers]))
+"""
+
+
+@pytest.fixture(autouse=True)
+def adapter(monkeypatch):
+    if not os.environ.get("VK_DRIVER_FILES"):
+        stop = pytest.fail if os.environ.get("LOGITLAB_TEST_ALL") == "1" else pytest.skip
+        stop("VK_DRIVER_FILES does not name lavapipe's lvp_icd.x86_64.json")
+    monkeypatch.setenv(ALLOW, "1")
+
+
+def run(*arguments):
+    command = [sys.executable, "-c", SCRIPT, json.dumps(arguments)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+@pytest.mark.parametrize("name", ["distilgpt2", "smollm2-135m"])
+def test_the_real_models_give_transformers_logits(name, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_HOME", str(real_home(name)))
+    cases = json.loads((ROOT / "tests/reference/next-token.json").read_bytes())["cases"]
+    cases = [case for case in cases if case["model"] == name][:2]  # The second reuses the first's "The".
+    provider, fallback, answers = run(name, "auto", [case["prompt_ids"] for case in cases])
+    assert (provider, fallback) == ("WebGpuExecutionProvider", "")
+    for case, answer in zip(cases, answers, strict=True):
+        assert [answer["logits"][id] for id in case["ids"]] == pytest.approx(case["logit"], abs=0.002)
+
+
+@pytest.mark.parametrize("architecture", ["gpt2", "llama"])
+def test_hidden_state_and_attention_agree_with_numpy(tmp_path, architecture):
+    folder = write_tiny(tmp_path / "tiny", architecture)
+    prompts = [[7], [7, 8, 9], [7, 8, 9, 10], [7, *range(40)]]
+    provider, fallback, answers = run(add(str(folder)), "webgpu", prompts)
+    assert (provider, fallback) == ("WebGpuExecutionProvider", "")
+    for ids, answer in zip(prompts, answers, strict=True):
+        for part, expected in forward(folder, ids)._asdict().items():
+            assert abs(answer[part] - expected).max() < 0.002
+
+
+def test_a_software_adapter_is_not_taken_unless_it_is_allowed(tmp_path, monkeypatch):
+    monkeypatch.delenv(ALLOW)
+    assert run(add(str(write_tiny(tmp_path / "tiny"))), "auto", [])[0] == "CPUExecutionProvider"
+
+
+def test_with_no_driver_the_cpu_takes_over_quietly_and_says_why(tmp_path, monkeypatch):
+    monkeypatch.setenv("VK_DRIVER_FILES", str(tmp_path / "none.json"))
+    provider, fallback, _ = run(add(str(write_tiny(tmp_path / "tiny"))), "auto", [[1]])
+    assert provider == "CPUExecutionProvider"
+    assert fallback.startswith("WebGPU is not in use: it did not start")

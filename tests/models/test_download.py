@@ -1,0 +1,124 @@
+import os
+import socket
+import threading
+
+import pytest
+
+from models import store
+from models.catalogue import CATALOGUE
+from models.errors import UserError
+from models.install import add, fetch
+from models.progress import Cancelled
+from tests.tiny_models import write_tiny
+
+
+def test_a_hub_model_is_stored_once_and_its_progress_reaches_the_end(hub, stored):
+    reports = []
+    assert add("someone/Tiny", lambda *report: reports.append(report)) == "tiny"
+    size = (hub.root / "someone/Tiny/model.safetensors").stat().st_size
+    assert ("Downloading", size, size) in reports
+    assert sorted(path for path in stored() if path != "tiny") == [
+        f"tiny/{file}"
+        for file in (
+            "checked.json",
+            "design.json",
+            "manifest.json",
+            "model.onnx",
+            "tokenizer.json",
+            "weights.bin",
+        )
+    ]
+
+
+def test_all_shards_come_from_one_commit(hub):
+    write_tiny(hub.root / "someone/sharded", "llama", shards=3)
+    assert add("someone/sharded") == "sharded"
+    shards = [path for method, path, _ in hub.requests if method == "GET" and path.endswith(".safetensors")]
+    assert len(shards) == 3
+    assert all("/resolve/c0ffee" in path for path in shards)
+
+
+def test_a_catalogue_model_is_fetched_at_its_revision_and_then_never_again(hub):
+    entry = CATALOGUE["gpt2"]
+    write_tiny(hub.root / entry.repo)
+    assert fetch("gpt2") == "gpt2"
+    assert entry.revision in hub.requests[0][1]
+    hub.requests.clear()
+    assert fetch("gpt2") == add(entry.repo) == "gpt2"
+    assert hub.requests == []
+
+
+def test_a_damaged_hub_model_is_downloaded_again(hub):
+    os.truncate(store.folder_of(add("someone/Tiny")) / "weights.bin", 10)
+    store.verify(fetch("tiny"))
+    assert store.is_installed("tiny")
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_a_download_that_breaks_off_once_is_taken_up_again(hub, honours_ranges):
+    lengths = [None, 600_000]
+    hub.spoil, hub.honours_ranges = lambda body: body[: lengths.pop()], honours_ranges
+    assert store.is_installed(add("someone/Tiny"))
+    assert hub.requests[-1][2]["Range"].startswith("bytes=")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [(lambda body: body[:1000], "broke off"), (lambda body: body[:-4] + b"oops", "its hash is wrong")],
+)
+def test_a_download_that_keeps_failing_leaves_nothing_and_can_be_retried(hub, stored, spoil, message):
+    hub.spoil = spoil
+    with pytest.raises(UserError, match=message):
+        add("someone/Tiny")
+    assert stored() == {}
+    hub.spoil = lambda body: body
+    assert store.is_installed(add("someone/Tiny"))
+
+
+def test_a_cancel_gets_through_while_the_server_says_nothing(hub, stored):
+    stalled, released = threading.Event(), threading.Event()
+
+    def stall(body):
+        stalled.set()
+        released.wait()
+        return body
+
+    def progress(stage, done, total):
+        if stalled.is_set():
+            raise Cancelled
+
+    hub.spoil = stall
+    try:
+        with pytest.raises(Cancelled):
+            add("someone/Tiny", progress)
+    finally:
+        released.set()
+    for thread in threading.enumerate():
+        if thread.name == "download":
+            thread.join()
+    assert stored() == {}
+
+
+def test_with_no_network_the_message_gives_the_offline_route(monkeypatch, capfd):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        with pytest.raises(UserError, match=r"out of reach.*logitlab models add FILE"):
+            fetch("distilgpt2")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_wrong_name_and_a_gated_model_are_told_apart(hub):
+    with pytest.raises(UserError, match="the hub has no model of that name"):
+        add("someone/else")
+    hub.refusal = 401
+    with pytest.raises(UserError, match=r"HTTP 401.*HF_TOKEN"):
+        add("someone/Tiny")
+
+
+def test_a_model_that_cannot_run_is_refused_before_its_weights_are_fetched(hub):
+    write_tiny(hub.root / "someone/relu", activation_function="relu")
+    with pytest.raises(UserError, match="activation_function"):
+        add("someone/relu")
+    assert all(path.endswith("config.json") for _, path, _ in hub.requests)

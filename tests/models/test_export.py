@@ -1,0 +1,103 @@
+"""What the exporter refuses. What it accepts is checked against NumPy in tests/engine/runtime."""
+
+import json
+import os
+
+import numpy as np
+import onnx
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from models.errors import UserError
+from models.install import add
+from models.store import folder_of
+from tests.tiny_models import write_tiny
+
+
+def change(path, **changes):
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+@pytest.mark.parametrize("architecture", ["gpt2", "llama"])
+def test_the_graph_is_valid_onnx_of_standard_operators(tmp_path, architecture):
+    path = folder_of(add(str(write_tiny(tmp_path / "tiny", architecture)))) / "model.onnx"
+    onnx.checker.check_model(path, full_check=True)
+    assert {node.domain for node in onnx.load(path).graph.node} == {""}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "setting", "named"),
+    [
+        ("gpt2", {"model_type": "mistral"}, 'model_type to "mistral"'),
+        ("gpt2", {"architectures": ["GPT2ForSequenceClassification"]}, "architectures"),
+        ("gpt2", {"activation_function": "relu"}, 'activation_function to "relu"'),
+        ("gpt2", {"scale_attn_by_inverse_layer_idx": True}, "scale_attn_by_inverse_layer_idx"),
+        ("gpt2", {"auto_map": {"AutoModel": "mine.Model"}}, "auto_map"),
+        ("gpt2", {"n_head": 5}, "n_head"),
+        ("gpt2", {"n_layer": 10**9}, "n_layer"),
+        ("gpt2", {"n_embd": "wide"}, "n_embd"),
+        ("gpt2", {"n_layer": 3}, "lack h.2"),
+        ("gpt2", {"n_layer": 1}, "hold h.1"),
+        ("gpt2", {"n_embd": 32}, r"shape \[264, 16\]"),
+        ("gpt2", {"eos_token_id": 264}, "end token 264"),
+        ("gpt2", {"tie_word_embeddings": False}, "lack lm_head"),
+        ("llama", {"rope_scaling": {"rope_type": "llama3"}}, "rope_scaling"),
+        ("llama", {"rope_parameters": {"rope_type": "yarn"}}, 'rope_type to "yarn"'),
+        ("llama", {"hidden_act": "gelu"}, "hidden_act"),
+        ("llama", {"quantization_config": {"bits": 4}}, "quantization_config"),
+        ("llama", {"num_key_value_heads": 3}, "3 key/value heads"),
+    ],
+)
+def test_a_setting_that_is_not_implemented_or_does_not_fit_is_named(
+    tmp_path, stored, architecture, setting, named
+):
+    folder = write_tiny(tmp_path / "tiny", architecture)
+    change(folder / "config.json", **setting)
+    with pytest.raises(UserError, match=named):
+        add(str(folder))
+    assert stored() == {}
+
+
+@pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
+@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 100)])
+def test_a_missing_or_short_file_is_named(tiny, file, damage):
+    damage(tiny / file)
+    with pytest.raises(UserError, match=file):
+        add(str(tiny))
+
+
+def test_pickled_weights_are_never_read(tiny):
+    (tiny / "model.safetensors").rename(tiny / "pytorch_model.bin")
+    with pytest.raises(UserError, match="reads only safetensors"):
+        add(str(tiny))
+
+
+@pytest.mark.parametrize("shard", ["../tiny/model.safetensors", "pytorch_model.bin"])
+def test_an_index_may_name_only_safetensors_beside_it(tmp_path, tiny, shard):
+    folder = write_tiny(tmp_path / "sharded", shards=2)
+    change(folder / "model.safetensors.index.json", weight_map={"wte.weight": shard})
+    with pytest.raises(UserError, match="not a safetensors file beside it"):
+        add(str(folder))
+
+
+@pytest.mark.parametrize(("value", "named"), [(np.int8(1), "stored as I8"), (np.float32("nan"), "holds NaN")])
+def test_weights_that_are_not_plain_numbers_are_refused(tiny, value, named):
+    tensors = load_file(tiny / "model.safetensors") | {"transformer.ln_f.bias": np.full(16, value)}
+    save_file(tensors, tiny / "model.safetensors")
+    with pytest.raises(UserError, match=f"ln_f.bias (is )?{named}"):
+        add(str(tiny))
+
+
+@pytest.mark.parametrize(
+    ("setting", "named"),
+    [
+        ({"model": {"type": "Unigram", "vocab": [["a", 0.0]]}}, "Unigram"),
+        ({"decoder": {"type": "WordPiece"}}, "WordPiece"),
+        ({"added_tokens": [{"id": 999, "content": "<pad>"}]}, "ids up to 999"),
+        ({"pre_tokenizer": {"type": "Unheard"}}, "tokenizer.json cannot be read"),
+    ],
+)
+def test_another_kind_of_tokenizer_is_named(tiny, setting, named):
+    change(tiny / "tokenizer.json", **setting)
+    with pytest.raises(UserError, match=named):
+        add(str(tiny))

@@ -1,0 +1,93 @@
+import os
+import shutil
+
+import pytest
+
+from models import store
+from models.errors import UserError
+from models.install import add, fetch
+
+FILES = ["weights.bin", "model.onnx", "tokenizer.json", "design.json"]
+
+
+def states():
+    return {model.name: model.state for model in store.listing()}
+
+
+def flip_a_byte(path):
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    later = path.stat().st_mtime + 2  # File times can be coarser than a test is fast.
+    os.utime(path, (later, later))
+
+
+def test_a_new_machine_lists_the_catalogue_with_download_sizes():
+    first = store.listing()[0]
+    assert (first.title, first.licence, round(first.size_bytes / 1e6)) == ("DistilGPT-2", "Apache-2.0", 354)
+    assert states() == dict.fromkeys(["distilgpt2", "gpt2", "smollm2-135m"], "missing")
+    assert not store.is_installed("distilgpt2")
+
+
+def test_an_added_model_is_listed_until_it_is_removed(tiny, stored):
+    (tiny / "README.md").write_text("---\nlanguage: en\nlicense: mit\n---\n")
+    assert add(str(tiny)) == "tiny"
+    size = sum(len(stored()[f"tiny/{file}"]) for file in FILES)
+    assert store.listing()[-1] == store.Listing("tiny", "tiny", "mit", size, "ready")
+    assert store.is_installed("tiny")
+    store.remove("tiny")
+    assert stored() == {}
+
+
+@pytest.mark.parametrize("name", ["gtp2", "", ".", "..", "../tiny", "tiny/..", "a\0b", "x" * 5000])
+@pytest.mark.parametrize("action", [store.remove, store.verify, fetch])
+def test_an_unknown_name_gets_the_known_ones_and_touches_nothing(tiny, stored, name, action):
+    add(str(tiny))
+    before = stored()
+    with pytest.raises(UserError, match="The models are distilgpt2, gpt2, smollm2-135m, tiny"):
+        action(name)
+    assert (store.title_of(name), store.is_installed(name), stored()) == (name, False, before)
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_a_flipped_byte_is_noticed_at_the_next_load_and_repaired_in_one_step(tiny, file):
+    path = store.folder_of(add(str(tiny))) / file
+    whole = path.read_bytes()
+    flip_a_byte(path)
+    with pytest.raises(store.DamagedModel, match=f"{file} has changed") as caught:
+        store.sound_folder("tiny")
+    assert (caught.value.name, states()["tiny"]) == ("tiny", "damaged")
+    fetch("tiny")
+    assert (path.read_bytes(), states()["tiny"]) == (whole, "ready")
+
+
+@pytest.mark.parametrize("file", [*FILES, "manifest.json"])
+@pytest.mark.parametrize("damage", [os.remove, lambda path: os.truncate(path, 10)])
+def test_a_lost_or_short_file_shows_in_the_listing(tiny, file, damage):
+    damage(store.folder_of(add(str(tiny))) / file)
+    assert states()["tiny"] == "damaged"
+    with pytest.raises(store.DamagedModel, match=file):
+        store.verify("tiny")
+    assert add(str(tiny)) == "tiny"
+    assert states()["tiny"] == "ready"
+
+
+def test_a_normal_start_hashes_nothing_and_a_touched_file_is_hashed_once(tiny):
+    def hashes(check):
+        stages = []
+        check("tiny", lambda stage, done, total: stages.append(stage))
+        return "Checking" in stages
+
+    folder = store.folder_of(add(str(tiny)))
+    assert not hashes(store.sound_folder)
+    os.utime(folder / "weights.bin", (0, 0))
+    assert hashes(store.sound_folder)
+    assert not hashes(store.sound_folder)
+    assert hashes(store.verify)
+
+
+def test_a_repair_with_no_source_left_says_so(tiny):
+    flip_a_byte(store.folder_of(add(str(tiny))) / "weights.bin")
+    shutil.rmtree(tiny)
+    with pytest.raises(UserError, match=r"tiny is gone\. Add it again"):
+        fetch("tiny")
