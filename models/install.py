@@ -97,6 +97,7 @@ def _origin(source: str) -> Origin:
 
 def _build(wanted: Manifest, bench: Path, progress: Progress) -> Manifest:
     """Make the model's files in bench/built, and describe them."""
+    progress("Preparing", 0, 0)
     from models.export.convert import convert, licence_of  # onnx is slow to import.
 
     built, origin = bench / "built", wanted.origin

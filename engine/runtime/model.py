@@ -7,7 +7,7 @@ from engine.prediction import ModelFacts, Prediction
 from engine.runtime.decoder import Decoder
 from engine.runtime.providers import ORT_NAMES, PROVIDERS, title_of
 from engine.runtime.selection import choose, on_cpu
-from engine.runtime.sessions import cause_of, new_run_options
+from engine.runtime.sessions import cause_of, new_run_options, return_freed_memory
 from engine.runtime.vocabulary import Vocabulary
 from engine.runtime.weights import Head
 from models import store
@@ -64,6 +64,7 @@ class LanguageModel:
 
     def close(self) -> None:
         self._decoder = None
+        return_freed_memory()
 
     def _check(self, ids: Sequence[int]) -> None:
         facts = self.facts

@@ -1,6 +1,8 @@
 """Decides which provider runs a model. A GPU is used only after it has agreed with the CPU."""
 
+import os
 from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,10 @@ from models.manifest import GRAPH
 
 TOLERANCE = 0.002
 PROBE_TOKENS = 6
+ALLOW_SOFTWARE = "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"
+# A virtual machine can list a display adapter whose only driver works in software. Its pace gives it away.
+SLOWEST_RATIO = 5
+NOTICEABLE_SECONDS = 0.1
 
 
 class Unusable(Exception):
@@ -27,7 +33,7 @@ def choose(folder: Path, design: Design, choice: str, threads: int | None) -> tu
     reasons: list[str] = []
     for gpu in candidates:
         try:
-            return on_gpu(folder, design, gpu, threads), " ".join(reasons)
+            return on_gpu(folder, design, gpu, threads, asked_for=gpu == choice), " ".join(reasons)
         except Unusable as reason:
             reasons.append(f"{PROVIDERS[gpu]} is not in use: {reason}.")
     return on_cpu(folder, design, threads), " ".join(reasons)
@@ -43,7 +49,7 @@ def on_cpu(folder: Path, design: Design, threads: int | None, brief: bool = Fals
         ) from error
 
 
-def on_gpu(folder: Path, design: Design, gpu: str, threads: int | None) -> Decoder:
+def on_gpu(folder: Path, design: Design, gpu: str, threads: int | None, asked_for: bool = False) -> Decoder:
     if reason := why_absent(gpu):
         raise Unusable(reason)
     try:
@@ -53,12 +59,15 @@ def on_gpu(folder: Path, design: Design, gpu: str, threads: int | None) -> Decod
     if decoder.session.get_providers()[0] != ORT_NAMES[gpu]:
         raise Unusable("ONNX Runtime could not load it, so a driver or library is probably missing")
     try:
-        theirs = _probe(decoder, design)
+        logits, seconds = _probe(decoder, design)
     except Exception as error:
         raise Unusable(f"it failed on a trial prompt ({cause_of(error)})") from error
-    gap = np.abs(theirs - _probe(on_cpu(folder, design, threads, brief=True), design)).max()
-    if gap > TOLERANCE:
+    cpu_logits, cpu_seconds = _probe(on_cpu(folder, design, threads, brief=True), design)
+    if (gap := np.abs(logits - cpu_logits).max()) > TOLERANCE:
         raise Unusable(f"its logits differ from the CPU's by {gap:.2g}, and {TOLERANCE} is the most allowed")
+    any_pace = asked_for or os.environ.get(ALLOW_SOFTWARE) == "1"
+    if not any_pace and seconds > max(NOTICEABLE_SECONDS, SLOWEST_RATIO * cpu_seconds):
+        raise Unusable(f"a token takes it {seconds * 1000:,.0f} ms, and the CPU {cpu_seconds * 1000:,.0f} ms")
     return decoder
 
 
@@ -84,7 +93,10 @@ def verdicts(model_name: str | None) -> list[tuple[str, str]]:
     return [(PROVIDERS[choice], verdict) for choice, verdict in found.items()]
 
 
-def _probe(decoder: Decoder, design: Design) -> NDArray[np.float32]:
-    """The logits of a short prompt, and of one more token on top of its cache."""
+def _probe(decoder: Decoder, design: Design) -> tuple[NDArray[np.float32], float]:
+    """The logits of a short prompt and of one more token on top of its cache, and a step's seconds."""
     ids = np.linspace(0, design.vocabulary_size - 1, min(PROBE_TOKENS, design.context), dtype=int).tolist()
-    return np.stack([decoder.predict(prompt).logits for prompt in (ids[:-1] or ids, ids)])
+    logits = np.stack([decoder.predict(prompt).logits for prompt in (ids[:-1] or ids, ids)])
+    start = perf_counter()
+    decoder.predict(ids)  # The same step again, now that its shaders are compiled.
+    return logits, perf_counter() - start

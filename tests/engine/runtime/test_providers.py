@@ -22,11 +22,13 @@ CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 class PretendGpu:
     def __init__(self):
         self.loads, self.fault, self.cached_error = True, None, 0.0
+        self.clock, self.seconds_a_run = 0.0, 0.001
 
     def get_providers(self):
         return [CUDA, CPU] if self.loads else [CPU]
 
     def run(self, names, feed, options):
+        self.clock += self.seconds_a_run
         if isinstance(self.fault, Exception):
             raise self.fault
         logits, *rest = self.session.run(names, feed, options)
@@ -52,6 +54,8 @@ def gpu(monkeypatch):
 
     monkeypatch.setattr(selection, "why_absent", lambda choice: "" if choice == "cuda" else "it is not here")
     monkeypatch.setattr(selection, "open_session", opened)
+    monkeypatch.setattr(selection, "perf_counter", lambda: gpu.clock)
+    monkeypatch.delenv(selection.ALLOW_SOFTWARE, raising=False)
     return gpu
 
 
@@ -66,6 +70,7 @@ def test_auto_takes_a_gpu_that_agrees_with_the_cpu(folder, gpu):
     ("fault", "reason"),
     [
         ({"cached_error": 0.01}, "its logits differ from the CPU's by 0.01"),
+        ({"seconds_a_run": 2}, "a token takes it 2,000 ms"),
         ({"loads": False}, "ONNX Runtime could not load it"),
         ({"fault": RuntimeError("out of memory")}, "it failed on a trial prompt (out of memory)"),
     ],
@@ -88,6 +93,11 @@ def test_a_gpu_that_fails_later_hands_over_to_the_cpu_which_reruns(folder, gpu, 
     assert model.predict([1, 2, 3, 4]).logits == pytest.approx(forward(folder, [1, 2, 3, 4]).logits, abs=5e-4)
     assert model.provider == CPU
     assert cause in model.fallback
+
+
+def test_a_slow_gpu_is_used_if_it_is_asked_for(folder, gpu):
+    gpu.seconds_a_run = 2
+    assert LanguageModel("tiny", "cuda").provider == CUDA
 
 
 def test_a_provider_that_is_asked_for_but_absent_is_explained(folder):
