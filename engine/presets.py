@@ -7,6 +7,8 @@ import msgspec
 
 from engine.scene import TypedLogits
 
+FIRST_PROMPT = "The sky is"
+
 
 @cache
 def presets() -> dict[str, TypedLogits]:

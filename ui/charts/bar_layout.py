@@ -1,0 +1,179 @@
+"""Bar charts side by side, on shared rows."""
+
+from typing import NamedTuple
+
+from ui.charts.drawing import Box, Drawing, Rect, Scale, Spot, Stroke
+from ui.charts.type import LINE, elided, shrunk, width_of, wrapped
+from ui.views.sheet import Bar, Bars, Column, Row
+
+GAP = 22
+LABEL_GAP = 14
+TITLE, SUBTITLE, TICK = 18, 14, 13
+TICKS_HEIGHT = 22
+APART = 6
+LEAST_ROW, MOST_ROW = 13, 66
+LEAST_COLUMN = 150
+
+
+class _Heads(NamedTuple):
+    size: int
+    titles: list[tuple[str, ...]]
+    subtitles: list[tuple[str, ...]]
+
+    @property
+    def titles_height(self) -> float:
+        return max(map(len, self.titles)) * self.size * LINE + 1
+
+    @property
+    def height(self) -> float:
+        return self.titles_height + max(map(len, self.subtitles)) * SUBTITLE * LINE + 7
+
+
+def least_width(bars: Bars) -> float:
+    return 100 + LEAST_COLUMN * len(bars.columns)
+
+
+def heights(bars: Bars, width: float) -> tuple[float, float]:
+    fixed = _heads(bars, _column_width(bars, width - _most_gutter(bars, width))).height + _foot(bars)
+    return fixed + LEAST_ROW * len(bars.rows), fixed + MOST_ROW * len(bars.rows)
+
+
+def draw(drawing: Drawing, bars: Bars, area: Rect) -> float:
+    """Return the width of the labels' gutter, for other blocks to line up with."""
+    rows = bars.rows
+    roomiest = min(MOST_ROW, (area.height - 48 - _foot(bars)) / len(rows))
+    narrow = min(1.0, area.width / (1.45 * least_width(bars)))
+    size = _type_size(roomiest, narrow)
+    gutter = min(
+        max(width_of(row.label, size, True) for row in rows) + LABEL_GAP, _most_gutter(bars, area.width)
+    )
+    gutter = min(
+        -(-gutter // 20) * 20, _most_gutter(bars, area.width)
+    )  # In steps, so typing seldom moves it.
+    width = _column_width(bars, area.width - gutter)
+    heads = _heads(bars, width)
+    pitch = min(MOST_ROW, (area.height - heads.height - _foot(bars)) / len(rows))
+    size = min(size, _type_size(pitch, narrow))
+    top = area.y + heads.height
+    lanes = [
+        Rect(area.x, top + n * pitch + APART * row.apart, area.width, pitch) for n, row in enumerate(rows)
+    ]
+    keys = [("apart", n - len(rows)) if row.apart else (row.label, row.id) for n, row in enumerate(rows)]
+
+    for row, lane, key in zip(rows, lanes, keys, strict=True):
+        _row_label(drawing, row, lane, gutter, size, key)
+        if row.id is not None:
+            drawing.spots.append(Spot(lane, "row", row.id, bars.columns[0].panel))
+    for number, column in enumerate(bars.columns):
+        left = area.x + gutter + number * (width + GAP)
+        drawing.write_lines(heads.titles[number], left, area.y, heads.size, "ink", True)
+        drawing.write_lines(heads.subtitles[number], left, area.y + heads.titles_height, SUBTITLE, "muted")
+        scale = Scale(column.axis, left, left + width - _text_room(column, size, width))
+        drawing.grounds.append(Stroke(((left, top), (left, lanes[-1].bottom)), "grid"))
+        drawing.write_ticks(
+            scale, lanes[-1].bottom + TICKS_HEIGHT / 2 + 1, TICK, Rect(left - 10, 0, width + 4, 0)
+        )
+        for row, lane, key, bar in zip(rows, lanes, keys, column.bars, strict=True):
+            cell = Rect(left, lane.y, width, pitch)
+            if bar:
+                _bar(drawing, bar, cell, scale, size, (column.kind, column.panel, number, key))
+            if row.id is not None and (column.kind == "logits" or column.panel):
+                drawing.spots.append(
+                    Spot(cell, "logit" if column.kind == "logits" else "row", row.id, column.panel, scale)
+                )
+    return gutter
+
+
+def _type_size(pitch: float, narrow: float) -> int:
+    return int(min(pitch / LINE, 8 + pitch * 0.3, 15 + 9 * narrow**3))
+
+
+def _foot(bars: Bars) -> float:
+    return TICKS_HEIGHT * any(column.axis.ticks for column in bars.columns) + APART * bars.rows[-1].apart
+
+
+def _most_gutter(bars: Bars, width: float) -> float:
+    return width * (0.42 if len(bars.columns) == 1 else 0.3 if len(bars.columns) == 2 else 0.2)
+
+
+def _column_width(bars: Bars, room: float) -> float:
+    return (room + GAP) / len(bars.columns) - GAP
+
+
+def _heads(bars: Bars, width: float) -> _Heads:
+    size = min(shrunk(column.title, TITLE, True, width, 15) for column in bars.columns)
+    return _Heads(
+        size,
+        [wrapped(c.title, size, True, int(width), 2, c.title.startswith("“")) for c in bars.columns],
+        [wrapped(c.subtitle, SUBTITLE, False, int(width), 2) for c in bars.columns],
+    )
+
+
+def _text_room(column: Column, size: int, width: float) -> float:
+    """Room for a value past the longest bar. It does not follow the values, or the scale would twitch."""
+    room = size * 3.5 + 8
+    if column.kind != "logits":
+        long_bars = (
+            bar
+            for bar in column.bars
+            if bar and bar.value is not None and (bar.aside or column.kind != "shares")
+        )
+        letters = max((len(bar.text) + 0.85 * len(bar.aside) for bar in long_bars), default=0)
+        room = max(room, size * 0.6 * letters + 16)
+    return min(room, width * 0.66)
+
+
+def _row_label(drawing: Drawing, row: Row, lane: Rect, gutter: float, size: int, key: object) -> None:
+    room = gutter - LABEL_GAP
+    size = shrunk(row.label, size, row.bold, room, size * 0.75)
+    text = elided(row.label, size, row.bold, room)
+    label = drawing.write(text, lane.x + room, lane.middle, size, row.role, bold=row.bold, anchor=1, key=key)
+    if row.role == "winner":
+        ring = Rect(lane.x - 8, lane.y, lane.width + 14, lane.height)
+        drawing.grounds += [Box(ring, "panel", radius=5), Box(ring, "winner", radius=5, hollow=True)]
+    elif row.role == "edit_text":  # A dot, as colour is never the only signal.
+        drawing.marks.append(
+            Box(Rect(label.right + 4, lane.middle - 3, 6, 6), "edit", ("dot", key), radius=3)
+        )
+
+
+def _bar(drawing: Drawing, bar: Bar, cell: Rect, scale: Scale, size: int, key: object) -> None:
+    thickness = min(cell.height * 0.72, 42)
+    top, end = cell.middle - thickness / 2, cell.x
+    if bar.value is not None and (bar.value or scale.axis.low):
+        end = max(scale.place(bar.value), cell.x + 1)
+        drawing.bars.append(Box(Rect(cell.x, top, end - cell.x, thickness), bar.role, key))
+    if bar.outline:
+        outline = Rect(cell.x, top, scale.place(bar.outline) - cell.x, thickness)
+        drawing.marks.append(Box(outline, "ink", ("outline", key), hollow=True))
+        end = max(end, outline.right)
+    if max(bar.value or 0, bar.outline or 0) > scale.axis.high * (1 + 1e-9) > 0:
+        _break(drawing, scale.start + 0.86 * (scale.stop - scale.start), top - 2, thickness + 4)
+    if bar.mark is not None:
+        x = scale.place(bar.mark)
+        drawing.marks.append(Stroke(((x, top), (x, top + thickness)), "paper" if x < end else "edit", 2))
+        end = max(end, x)
+    if bar.band and bar.band[0] < scale.axis.high:
+        low, high, y, tip = scale.place(bar.band[0]), scale.place(bar.band[1]), cell.middle, thickness / 4
+        whisker = ((low, y - tip), (low, y + tip), (low, y), (high, y), (high, y - tip), (high, y + tip))
+        drawing.marks.append(Stroke(whisker, "ink", 1.5))
+        end = max(end, high)
+    room = cell.right - end - 7 + GAP / 2
+    size = shrunk(bar.text, size, False, room, min(size, 8))
+    value = drawing.write(
+        elided(bar.text, size, False, room), end + 7, cell.middle, size, bar.text_role, key=key
+    )
+    room -= value.width + 7
+    small = shrunk(bar.aside, round(size * 0.85), False, room, size * 0.6) if bar.aside else 0
+    if bar.aside and width_of(bar.aside, small) <= room:
+        drawing.write(bar.aside, value.right + 7, cell.middle, small, "muted", key=("aside", key))
+
+
+def _break(drawing: Drawing, x: float, top: float, height: float) -> None:
+    """Shows that the bar runs past the end of its axis."""
+    left, right = ((x + 2, top), (x - 4, top + height)), ((x + 2, top + height), (x + 8, top))
+    drawing.marks += [
+        Stroke(left + right, "paper", 0),
+        Stroke(left, "muted", 1.2),
+        Stroke(right, "muted", 1.2),
+    ]

@@ -1,0 +1,36 @@
+"""The one widget that shows a Drawing: in the window, in the presenter, and unseen for every export."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+# isort: split
+import pyqtgraph as pg
+
+from ui.charts.drawing import Drawing
+from ui.charts.items import FigureItems
+from ui.charts.theme import Theme
+
+
+class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, background=None)
+        self.autoPixelRange = False
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._items = FigureItems(self.scene())
+        self._theme: Theme | None = None
+
+    def show_drawing(self, drawing: Drawing, theme: Theme) -> None:
+        bounds = QRectF(0, 0, drawing.width, drawing.height)
+        if bounds != self.range:
+            self.setRange(bounds, padding=0)
+        if theme is not self._theme:
+            self._theme = theme
+            self.setBackgroundBrush(theme.brushes["paper"])
+        self._items.show(drawing, theme)
+
+    def paint_onto(self, painter: QPainter, target: QRectF) -> None:
+        """Paint the figure alone, without its paper."""
+        self.scene().render(painter, target, self.range, Qt.AspectRatioMode.IgnoreAspectRatio)

@@ -1,0 +1,37 @@
+"""A drawing part of the way to another."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
+
+Mark = TypeVar("Mark", Box, Label, Box | Stroke)
+
+
+def between(old: Drawing, new: Drawing, progress: float) -> Drawing:
+    """Marks that are in both glide, and new bars grow from their axis. The rest is already in place."""
+    ratio = new.width / old.width
+
+    def glided(before: Sequence[Mark], after: Sequence[Mark], grow: bool = False) -> list[Mark]:
+        starts = {
+            mark.key: mark.rect for mark in before if not isinstance(mark, Stroke) and mark.key is not None
+        }
+        marks = list(after)
+        for place, mark in enumerate(after):
+            if isinstance(mark, Stroke) or not (grow or mark.key in starts):
+                continue
+            start = (
+                [n * ratio for n in starts[mark.key]] if mark.key in starts else mark.rect._replace(width=0)
+            )
+            rect = Rect(*(a + (b - a) * progress for a, b in zip(start, mark.rect, strict=True)))
+            marks[place] = mark._replace(rect=rect)
+        return marks
+
+    return replace(
+        new,
+        grounds=glided(old.grounds, new.grounds),
+        bars=glided(old.bars, new.bars, grow=True),
+        marks=glided(old.marks, new.marks),
+        labels=glided(old.labels, new.labels),
+    )

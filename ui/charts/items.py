@@ -1,0 +1,110 @@
+"""The pyqtgraph items that paint a Drawing. One item draws a whole layer, and is changed in place."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+# isort: split
+import numpy as np
+import pyqtgraph as pg
+
+from ui.charts.drawing import Box, Drawing, Label, Stroke
+from ui.charts.theme import Theme
+from ui.charts.type import font
+
+BASELINE = 0.36  # Below the middle of a line, in type sizes.
+
+
+def _pen(theme: Theme, role: str, width: float, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(theme.brushes[role], width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
+    """Boxes, lines and labels. An item for each label would double the cost of a frame."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bounds = QRectF()
+        self._content: tuple[Sequence[Box | Stroke], Sequence[Label], Theme] | None = None
+
+    def set_marks(
+        self, shapes: Sequence[Box | Stroke], labels: Sequence[Label], theme: Theme, bounds: QRectF
+    ) -> None:
+        if bounds != self._bounds:
+            self.prepareGeometryChange()
+            self._bounds = bounds
+        self._content = shapes, labels, theme
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._content is None:
+            return
+        shapes, labels, theme = self._content
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        for shape in shapes:
+            _paint_shape(painter, shape, theme)
+        style, role = None, None
+        for label in labels:
+            if label.backed:
+                painter.fillRect(QRectF(*label.rect).adjusted(-2, 0, 2, 0), theme.brushes["paper"])
+            if style != (label.size, label.bold):
+                style = label.size, label.bold
+                painter.setFont(font(*style))
+            if role != label.role:
+                role = label.role
+                painter.setPen(theme.colours[role])
+            painter.drawText(QPointF(label.rect.x, label.rect.middle + BASELINE * label.size), label.text)
+
+
+def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
+    width = 1.2 * shape.hollow if isinstance(shape, Box) else shape.width
+    if width:
+        painter.setPen(_pen(theme, shape.role, width, isinstance(shape, Stroke) and shape.dashed))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.brushes[shape.role])
+    if isinstance(shape, Box):
+        painter.drawRoundedRect(QRectF(*shape.rect), shape.radius, shape.radius)
+    else:
+        (painter.drawPolyline if width else painter.drawPolygon)([QPointF(*point) for point in shape.points])
+
+
+class FigureItems:
+    """All the items of one figure, in a scene whose units are the drawing's."""
+
+    def __init__(self, scene: pg.GraphicsScene) -> None:
+        self._scene = scene
+        self._grounds, self._marks = MarksItem(), MarksItem()
+        self._bars = pg.BarGraphItem(x0=[], y0=[], width=[], height=[], pen=QPen(Qt.PenStyle.NoPen))
+        self._curves: list[pg.PlotCurveItem] = []
+        for depth, item in ((0, self._grounds), (1, self._bars), (3, self._marks)):
+            item.setZValue(depth)
+            scene.addItem(item)
+
+    def show(self, drawing: Drawing, theme: Theme) -> None:
+        bounds = QRectF(0, 0, drawing.width, drawing.height)
+        self._grounds.set_marks(drawing.grounds, (), theme, bounds)
+        self._marks.set_marks(drawing.marks, drawing.labels, theme, bounds)
+        self._bars.setVisible(bool(drawing.bars))
+        if drawing.bars:
+            x, y, width, height = np.array([bar.rect for bar in drawing.bars]).T
+            brushes = [theme.brushes[bar.role] for bar in drawing.bars]
+            self._bars.setOpts(x0=x, y0=y, width=width, height=height, brushes=brushes)
+        while len(self._curves) < len(drawing.traces):
+            self._curves.append(pg.PlotCurveItem(antialias=True))
+            self._curves[-1].setZValue(2)
+            self._scene.addItem(self._curves[-1])
+        for number, curve in enumerate(self._curves):
+            curve.setVisible(number < len(drawing.traces))
+        for curve, trace in zip(self._curves, drawing.traces, strict=False):
+            pen = _pen(theme, trace.role, trace.width, trace.dashed)
+            curve.setData(
+                x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
+            )

@@ -1,0 +1,87 @@
+"""The written text, token by token. A tint and a gauge under each say how likely it was."""
+
+from ui.charts.drawing import Box, Drawing, Rect, Spot, Stroke
+from ui.charts.type import elided, width_of
+from ui.views.sheet import Passage, Word
+
+SIZE, SMALL = 21, 14
+PITCH, FOOT = 34, 26
+MOST_LINES = 3
+TINTS = ((0.3, "softmax_soft", "over 30%"), (0.03, "track", "3–30%"), (0.0, "edit_soft", "under 3%"))
+
+Line = list[tuple[Word, str, float]]  # Each word, its text as it fits, and its width.
+
+
+def height(passage: Passage, width: float) -> float:
+    return len(_lines(passage, width)) * PITCH + FOOT
+
+
+def draw(drawing: Drawing, passage: Passage, area: Rect) -> None:
+    for number, line in enumerate(_lines(passage, area.width)):
+        x = area.x
+        for word, text, width in line:
+            rect = Rect(x, area.y + number * PITCH, width, PITCH - 5)
+            _word(drawing, word, text, rect, passage.cursor)
+            x += width
+    _foot(drawing, passage, Rect(area.x, area.bottom - FOOT + 3, area.width, FOOT - 3))
+
+
+def _lines(passage: Passage, room: float) -> list[Line]:
+    lines: list[Line] = [[]]
+    used = 0.0
+    for word in (*passage.words, Word(passage.ending)):
+        text = elided(word.text, SIZE, False, room / 2)
+        width = width_of(text, SIZE) + 3 * (word.position is not None)
+        if used + width > room:
+            lines.append([])
+            used = 0
+        lines[-1].append((word, text, width))
+        used += width
+    at_cursor = (
+        n for n, line in enumerate(lines) if any(word.position == passage.cursor for word, _, _ in line)
+    )
+    stop = len(lines) if passage.cursor is None else min(max(next(at_cursor, 0) + 2, MOST_LINES), len(lines))
+    return lines[max(0, stop - MOST_LINES) : stop]
+
+
+def _word(drawing: Drawing, word: Word, text: str, rect: Rect, cursor: int | None) -> None:
+    later = cursor is not None and word.position is not None and word.position > cursor
+    bare = text.lstrip(" ")
+    indent = width_of(text, SIZE) - width_of(bare, SIZE)
+    drawing.write(bare, rect.x + indent, rect.middle, SIZE, "muted" if later else "ink")
+    if word.position is None:
+        return
+    drawing.spots.append(Spot(rect, "word", word.position))
+    chip = Rect(rect.x + indent * 0.6, rect.y, max(rect.width - indent * 0.6 - 1, 2), rect.height)
+    tint = next(role for least, role, _ in TINTS if word.share >= least)
+    drawing.grounds.append(Box(chip, tint, radius=3))
+    drawing.marks.append(
+        Box(Rect(chip.x, chip.bottom - 2.5, max(chip.width * word.share, 1), 2.5), "softmax")
+    )
+    if word.position == cursor:
+        drawing.marks.append(Box(chip, "ink", radius=3, hollow=True))
+    if word.repeats:
+        drawing.marks.append(
+            Stroke(((rect.x, rect.bottom + 2.5), (rect.right, rect.bottom + 2.5)), "edit", 2, True)
+        )
+
+
+def _foot(drawing: Drawing, passage: Passage, area: Rect) -> None:
+    right = area.right
+    for _, role, text in reversed(TINTS):
+        right = drawing.write(text, right, area.middle, SMALL - 1, "muted", anchor=1).x - 17
+        drawing.grounds.append(Box(Rect(right, area.middle - 6, 12, 12), role, radius=2))
+        right -= 10
+    x = area.x
+    if passage.remark:
+        remark = elided(passage.remark, SMALL, True, right - x)
+        x = drawing.write(remark, x, area.middle, SMALL, "edit_text", bold=True).right + 14
+    for index, branch in reversed(list(enumerate(passage.branches))):
+        text = "or  " + elided(branch, SMALL, False, 200)
+        chip = Rect(x, area.y, width_of(text, SMALL) + 16, area.height)
+        if chip.right > right:
+            break
+        drawing.grounds.append(Box(chip, "muted", radius=6, hollow=True))
+        drawing.write(text, x + 8, area.middle, SMALL)
+        drawing.spots.append(Spot(chip, "branch", index))
+        x = chip.right + 8

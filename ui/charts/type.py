@@ -1,0 +1,84 @@
+"""The typeface, and fitting text into a width. It is bundled, so that a figure looks the same anywhere."""
+
+import re
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+
+FAMILY = "Inter"
+LINE = 1.22  # The height of a line, in type sizes.
+
+
+@cache
+def load_typeface() -> None:
+    for name in ("Inter-Regular.otf", "Inter-SemiBold.otf"):
+        QFontDatabase.addApplicationFontFromData((files("resources") / "fonts" / name).read_bytes())
+
+
+@cache
+def font(size: int, bold: bool = False) -> QFont:
+    load_typeface()
+    made = QFont(FAMILY)
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # Widths then hold at any scale.
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    for joining in ("calt", "liga"):  # The token "->" must not turn into an arrow.
+        made.setFeature(QFont.Tag(joining), 0)
+    return made
+
+
+@cache
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold))
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, size: int, bold: bool = False) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def elided(text: str, size: int, bold: bool, room: float, *, keep_end: bool = False) -> str:
+    if width_of(text, size, bold) <= room:
+        return text
+
+    def shortened(length: int) -> str:
+        return "…" + text[len(text) - length :] if keep_end else text[:length] + "…"
+
+    fits, too_long = -1, len(text)
+    while too_long - fits > 1:
+        middle = (fits + too_long) // 2
+        fits, too_long = (
+            (middle, too_long) if width_of(shortened(middle), size, bold) <= room else (fits, middle)
+        )
+    return shortened(fits) if fits >= 0 else ""
+
+
+def shrunk(text: str, size: int, bold: bool, room: float, smallest: float) -> int:
+    """The largest size, up to `size`, at which the text fits."""
+    return max(round(smallest), min(size, int(size * room / max(width_of(text, size, bold), 1))))
+
+
+@lru_cache(maxsize=256)
+def wrapped(
+    text: str, size: int, bold: bool, room: int, most: int, keep_end: bool = False
+) -> tuple[str, ...]:
+    """Break into at most `most` lines. What does not fit is left off the end, or with `keep_end` the start."""
+    if width_of(text, size, bold) <= room:
+        return (text,) if text else ()
+    way = -1 if keep_end else 1
+    # Chinese and Japanese break anywhere. Any other word stays whole unless it is very long.
+    words = re.findall(r"[\u2e80-\u9fff]|[^ \u2e80-\u9fff]{1,20}| ", text)[::way]
+    lines: list[str] = []
+    while words and len(lines) < most - 1:
+        count = 1
+        while (
+            count < len(words) and width_of("".join(words[: count + 1][::way]).strip(" "), size, bold) <= room
+        ):
+            count += 1
+        lines.append("".join(words[:count][::way]))
+        words = words[count:]
+    lines.append("".join(words[::way]))
+    fitted = [elided(line.strip(" "), size, bold, room, keep_end=keep_end) for line in lines]
+    return tuple(line for line in fitted[::way] if line)

@@ -1,0 +1,25 @@
+"""The commands, by name."""
+
+from typing import Annotated
+
+import typer
+
+from ui.commands import doctor, export, model_commands, numbers, window
+from ui.system import version_of
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    help="Shows how a language model's scores become a word. With no command, it opens the window.",
+)
+for command in (window.window, numbers.table, numbers.generate, export.export, export.lessons, doctor.doctor):
+    app.command()(command)
+app.add_typer(model_commands.app, name="models")
+
+
+@app.callback(invoke_without_command=True)
+def _main(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        print(f"Logit Lab {version_of('logitlab')}")
+        raise typer.Exit

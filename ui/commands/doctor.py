@@ -1,0 +1,36 @@
+"""`logitlab doctor`"""
+
+import platform
+
+from engine.runtime.providers import diagnose
+from models import store
+from models.home import home
+from ui.system import display_trouble, version_of
+
+PACKAGES = (
+    "logitlab",
+    "PySide6-Essentials",
+    "pyqtgraph",
+    "numpy",
+    "onnxruntime",
+    "onnxruntime-ep-webgpu",
+    "tokenizers",
+)
+
+
+def doctor() -> None:
+    """Show versions, folders, and why each provider is used or not."""
+    models = store.listing()
+    ready = next((model.name for model in models if model.state == "ready"), None)
+    versions = [("Python", platform.python_version()), ("System", platform.platform())]
+    sections = {
+        "Versions": versions + [(package, version_of(package)) for package in PACKAGES],
+        "Folders": [("Everything stored", str(home()))],
+        "Window": [("Display", display_trouble() or "ready")],
+        "Models": [(model.name, model.state) for model in models],
+        "Providers": diagnose(ready),
+    }
+    for heading, lines in sections.items():
+        print(heading)
+        for name, value in lines:
+            print(f"  {name:<23} {value}")

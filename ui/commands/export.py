@@ -1,0 +1,87 @@
+"""`logitlab export` and `logitlab lessons`"""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, get_args
+
+import msgspec
+import typer
+
+from engine.lessons import LESSONS, lesson
+from engine.look import SIZES, Colours, Look, size_of
+from engine.scene import Deck
+from models.errors import UserError
+from ui.commands.numbers import one_of
+from ui.commands.options import Chosen, with_scene_options
+from ui.commands.terminal import FetchingReader, note
+from ui.figures.formats import DOCUMENTS, SUFFIXES, format_of
+from ui.state.opening import deck_named
+from ui.system import start_qt
+
+
+@with_scene_options
+def export(
+    deck: Annotated[
+        str | None, typer.Argument(help="A deck, a lesson's name, or an exported figure.")
+    ] = None,
+    *,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder with --format.")
+    ],
+    format: Annotated[str | None, typer.Option(help=", ".join(SUFFIXES) + ".")] = None,
+    size: Annotated[str, typer.Option(help=f"Such as 1920x1080, or {', '.join(SIZES)}.")] = "1920x1080",
+    theme: Annotated[str, typer.Option(help=", ".join(get_args(Colours)) + ".")] = "light",
+    transparent: Annotated[bool, typer.Option("--transparent", help="Leave out the background.")] = False,
+    no_title: Annotated[bool, typer.Option("--no-title", help="Leave out the title.")] = False,
+    no_caption: Annotated[bool, typer.Option("--no-caption", help="Leave out the caption.")] = False,
+    questions: Annotated[
+        bool, typer.Option("--questions", help="Show a hidden scene before its answer.")
+    ] = False,
+    scene: Annotated[int | None, typer.Option(metavar="N", help="Only the deck's Nth scene.")] = None,
+    chosen: Chosen,
+) -> None:
+    """Draw a scene or a whole deck, with no display."""
+    size_of(size)
+    if theme.lower() not in get_args(Colours):
+        raise UserError(f"--theme is {theme!r}, but it must be one of {', '.join(get_args(Colours))}.")
+    choices = {"size": size, "colours": theme.lower(), "transparent": transparent, "questions": questions}
+    look = msgspec.convert(choices | {"title": not no_title, "caption": not no_caption}, Look)
+    path, format = Path(output), format and one_of(format, list(SUFFIXES))
+    names_a_file = (
+        path.suffix.lower() in SUFFIXES.values() and not path.is_dir() and not output.endswith(("/", "\\"))
+    )
+    if format and names_a_file and format != format_of(path):
+        raise UserError(f"--format is {format}, but the name {path.name} says {format_of(path)}. Change one.")
+    format = format or format_of(path)
+    whole = _deck(deck, scene, chosen)
+
+    start_qt(display=False)
+    from ui.figures.files import write_file, write_numbered
+    from ui.figures.pages import pages_of, scenes_to_show
+
+    count = len(scenes_to_show(whole, look))
+    with closing(FetchingReader(chosen.provider)) as reader:
+        pages = pages_of(whole, reader.read_scene, look)
+        if not names_a_file:
+            written = write_numbered(pages, count, look, path, format)
+        elif count > 1 and format not in DOCUMENTS:
+            written = write_numbered(pages, count, look, path.parent, format, path.stem)
+        else:
+            write_file(pages, look, path, format, whole.title)
+            written = [path]
+    note(f"Wrote {written[0]}" + (f" to {written[-1]}" if len(written) > 1 else ""))
+
+
+def lessons() -> None:
+    """List the ready-made lectures."""
+    for name in LESSONS:
+        deck = lesson(name)
+        print(f"{name:<13} {deck.title} ({len(deck.scenes)} scenes)")
+
+
+def _deck(name: str | None, number: int | None, chosen: Chosen) -> Deck:
+    deck = deck_named(name).deck if name else Deck(scenes=(chosen.scene(),))
+    if number is not None and not 1 <= number <= len(deck.scenes):
+        raise UserError(f"--scene is {number}, but the scenes run from 1 to {len(deck.scenes)}.")
+    scenes = deck.scenes if number is None else deck.scenes[number - 1 : number]
+    return Deck(title=deck.title, scenes=tuple(map(chosen.over, scenes)) if name else scenes)

@@ -1,0 +1,68 @@
+"""`logitlab models`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.formats.tables import WRITERS, Table
+from models import store
+from ui.commands.terminal import note, progress_bar
+
+app = typer.Typer(help="List, fetch, add, pack, verify and remove models.", no_args_is_help=True)
+
+
+@app.command("list")
+def list_models() -> None:
+    """Show each model's state, size and licence."""
+    rows = tuple(
+        (m.name, m.state, f"{m.size_bytes / 1e6:,.0f} MB", m.licence, m.title) for m in store.listing()
+    )
+    print(WRITERS["text"](Table(("name", "state", "size", "licence", "title"), rows)), end="")
+
+
+@app.command()
+def fetch(name: str) -> None:
+    """Download a model and export it to ONNX. This also repairs a damaged one."""
+    from models import install
+
+    with progress_bar() as progress:
+        name = install.fetch(name, progress)
+    note(f"{store.title_of(name)} is ready.")
+
+
+@app.command()
+def add(
+    source: Annotated[str, typer.Argument(help="A pack, a folder, or a hub name such as owner/model.")],
+) -> None:
+    """Install a model of your own, or one from a pack. Prints its name."""
+    from models import install
+
+    with progress_bar() as progress:
+        name = install.add(source, progress)
+    print(name)
+
+
+@app.command()
+def pack(name: str, output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]) -> None:
+    """Write a model as one file, for a machine with no network."""
+    from models import packs
+
+    with progress_bar() as progress:
+        packs.pack(name, output, progress)
+    note(f"Wrote {output}")
+
+
+@app.command()
+def verify(name: str) -> None:
+    """Check every byte of a stored model."""
+    with progress_bar() as progress:
+        store.verify(name, progress)
+    note(f"{store.title_of(name)} is sound.")
+
+
+@app.command()
+def remove(name: str) -> None:
+    """Delete a stored model."""
+    store.remove(name)
+    note(f"Removed {name}.")

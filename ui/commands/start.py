@@ -1,0 +1,41 @@
+"""Sends a command line to its command, and turns bad input into one message and exit code 2."""
+
+import io
+import sys
+
+from models.errors import UserError
+
+COMMANDS = (
+    "table",
+    "generate",
+    "export",
+    "lessons",
+    "models",
+    "doctor",
+    "window",
+    "--help",
+    "-h",
+    "--version",
+)
+
+
+def run(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        if not arguments:  # The commonest start does not wait for the option parser.
+            from ui.window.launch import launch
+
+            return launch()
+        from ui.commands.app import app
+
+        app(arguments if arguments[0] in COMMANDS else ["window", *arguments], prog_name="logitlab")
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except SystemExit as exit:
+        return int(exit.code or 0)
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,26 @@
+"""`logitlab [DECK] [SCENE OPTIONS]`"""
+
+from typing import Annotated
+
+import typer
+
+from ui.commands.options import Chosen, with_scene_options
+from ui.state.opening import deck_named
+
+
+@with_scene_options
+def window(
+    deck: Annotated[
+        str | None, typer.Argument(help="A deck, a lesson's name, or an exported figure.")
+    ] = None,
+    *,
+    chosen: Chosen,
+) -> None:
+    """Open the window. The word 'window' can be left out."""
+    from ui.window.launch import launch
+
+    opened = deck_named(deck) if deck else None
+    scene = None
+    if chosen.keys:
+        scene = chosen.over(opened.deck.scenes[0]) if opened and opened.deck.scenes else chosen.scene()
+    raise typer.Exit(launch(opened, scene, chosen.provider))

@@ -1,0 +1,41 @@
+"""An exported PNG or SVG carries its scene, as a deck of one in base64."""
+
+import base64
+from pathlib import Path
+from xml.etree import ElementTree
+
+from engine.formats.decks import deck_text, parse_deck
+from engine.limits import MAX_FILE_BYTES
+from engine.scene import Deck, Scene
+from models.errors import UserError
+
+PNG_KEY = "logitlab"
+SVG_ID = "logitlab"
+FIGURE_SUFFIXES = (".png", ".svg")
+
+
+def packed(scene: Scene) -> str:
+    """Speaker notes stay behind, since a figure is handed out."""
+    return base64.b64encode(deck_text(Deck(scenes=(scene.but(notes=""),))).encode()).decode()
+
+
+def scene_in(path: Path) -> Scene:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise UserError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        text = base64.b64decode(_payload(path), validate=True).decode()
+    except OSError as error:
+        raise UserError(f"{path} could not be read: {error.strerror}.") from error
+    except (ValueError, ElementTree.ParseError) as error:
+        raise UserError(f"{path.name} is damaged, so its scene cannot be read: {error}.") from error
+    if not text or not (scenes := parse_deck(text, path.name).scenes):
+        raise UserError(f"{path.name} carries no scene. Only a PNG or SVG does, as Logit Lab exported it.")
+    return scenes[0]
+
+
+def _payload(path: Path) -> str:
+    if path.suffix.lower() == ".svg":
+        return (ElementTree.parse(path).findtext(f".//*[@id='{SVG_ID}']") or "").strip()
+    from PySide6.QtGui import QImageReader  # Commands that draw nothing import this module too.
+
+    return QImageReader(str(path)).text(PNG_KEY)

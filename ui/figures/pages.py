@@ -1,0 +1,47 @@
+"""A Page is one scene, ready to be drawn in a chosen look."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from engine.look import Look
+from engine.reading import Query, Reading
+from engine.scene import Deck, Scene
+from engine.snapshot import take
+from models.errors import UserError
+from ui.views.compose import sheet_of
+from ui.views.sheet import Sheet
+
+Read = Callable[[Scene], Mapping[Query, Reading]]
+
+
+@dataclass(frozen=True)
+class Page:
+    scene: Scene
+    sheet: Sheet
+
+
+def page_of(scene: Scene, readings: Mapping[Query, Reading], look: Look) -> Page:
+    scene = scene.but(charts=look.charts or scene.charts)
+    sheet = sheet_of(scene, take(scene, readings))
+    if not look.title:
+        sheet = replace(sheet, title="")
+    return Page(scene, sheet if look.caption else replace(sheet, caption=""))
+
+
+def scenes_to_show(deck: Deck, look: Look) -> list[tuple[int, Scene]]:
+    """Each page's scene and that scene's number. A page cannot be revealed, so it shows the answer."""
+    if not deck.scenes:
+        raise UserError("The deck has no scenes to export. Add one first.")
+    return [
+        (number, shown)
+        for number, scene in enumerate(deck.scenes, 1)
+        for shown in [scene] * bool(scene.hide and look.questions) + [scene.but(hide=False)]
+    ]
+
+
+def pages_of(deck: Deck, read: Read, look: Look) -> Iterator[Page]:
+    for number, scene in scenes_to_show(deck, look):
+        try:
+            yield page_of(scene, read(scene), look)
+        except UserError as error:
+            raise UserError(f"Scene {number}: {error}") from error

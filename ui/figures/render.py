@@ -1,0 +1,88 @@
+"""Paints pages as PNG, SVG and PDF. pyqtgraph's own exporters crash or leave hairlines, so Qt paints the scene."""
+
+from collections.abc import Iterable
+
+import shiboken6
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from engine.look import Look, Size, size_of
+from ui.charts.figure_view import FigureView
+from ui.charts.layout import lay_out
+from ui.charts.theme import theme
+from ui.figures.carried import PNG_KEY, packed
+from ui.figures.pages import Page
+from ui.figures.svg import finished_svg
+from ui.views.sheet import Sheet
+from ui.views.spoken import described
+
+
+def paint(painter: QPainter, sheet: Sheet, look: Look, size: Size, target: QRectF) -> None:
+    colours, view = theme(look.colours), FigureView()
+    try:
+        if not look.transparent:
+            painter.fillRect(target, colours.brushes["paper"])
+        view.show_drawing(lay_out(sheet, size.width, size.height, size.zoom), colours)
+        view.paint_onto(painter, target)
+    finally:
+        view.close()
+        shiboken6.delete(view)
+
+
+def image_of(sheet: Sheet, look: Look, size: Size | None = None, scale: float = 1.0) -> QImage:
+    size = size or size_of(look.size)
+    form = QImage.Format.Format_ARGB32_Premultiplied if look.transparent else QImage.Format.Format_RGB32
+    image = QImage(round(size.width * scale), round(size.height * scale), form)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        paint(painter, sheet, look, size, QRectF(image.rect()))
+    dots_per_metre = round(size.dpi * scale / 0.0254)
+    image.setDotsPerMeterX(dots_per_metre)
+    image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def png(page: Page, look: Look, size: Size | None = None) -> bytes:
+    buffer = _buffer()
+    writer = QImageWriter(buffer, b"png")
+    image = image_of(page.sheet, look, size)
+    image.setText(PNG_KEY, packed(page.scene))
+    writer.write(image)
+    return _content(buffer)
+
+
+def svg(page: Page, look: Look) -> bytes:
+    size, buffer, generator = size_of(look.size), _buffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(QSize(size.width, size.height))
+    generator.setViewBox(QRect(0, 0, size.width, size.height))
+    with QPainter(generator) as painter:
+        paint(painter, page.sheet, look, size, QRectF(0, 0, size.width, size.height))
+    return finished_svg(_content(buffer), page, size, described(page.sheet))
+
+
+def pdf(pages: Iterable[Page], look: Look, title: str) -> bytes:
+    size, buffer = size_of(look.size), _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Logit Lab")
+    points = QSizeF(round(size.width / size.dpi * 72), round(size.height / size.dpi * 72))
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for number, page in enumerate(pages):
+            if number:
+                writer.newPage()
+            paint(painter, page.sheet, look, size, QRectF(0, 0, writer.width(), writer.height()))
+    return _content(buffer)
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _content(buffer: QBuffer) -> bytes:
+    return bytes(buffer.data().data())

@@ -1,0 +1,86 @@
+"""A PowerPoint file: each page's title as real text, its figure with alt text, and its speaker notes."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import replace
+
+import pptx
+from pptx.dml.color import RGBColor
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.slide import Slide
+from pptx.util import Emu, Inches, Pt
+
+from engine.look import Look, Size, size_of
+from ui.charts.theme import theme
+from ui.charts.type import shrunk
+from ui.figures.pages import Page
+from ui.figures.render import png
+from ui.views.spoken import described
+
+TITLE_ONLY = 5  # The layout's place in the default template.
+TITLE_BAND = 0.13  # Of the slide's height.
+MARGIN = 0.025  # Of its width.
+
+
+def slides(pages: Iterable[Page], look: Look, title: str) -> bytes:
+    size, deck = size_of(look.size), pptx.Presentation()
+    width, height = (Inches(max(side / size.dpi, 1)) for side in (size.width, size.height))
+    deck.slide_width, deck.slide_height = width, height
+    properties = deck.core_properties
+    properties.title, properties.author, properties.last_modified_by = _storable(title)[:255], "", ""
+    properties.comments = "Made with Logit Lab"
+    for page in pages:
+        slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = _colour(look, "paper")
+        sheet = page.sheet
+        heading = sheet.title or (sheet.prompt[-120:] if look.title else "")
+        band = TITLE_BAND if heading else 0
+        _set_title(slide, heading, look, width, round(height * band))
+        below = replace(
+            sheet, title="", prompt=sheet.prompt if sheet.title or not heading else "", titled=bool(heading)
+        )
+        figure = png(
+            replace(page, sheet=below),
+            look,
+            Size(size.width, round(size.height * (1 - band)), size.zoom / (1 - band) ** 0.5),
+        )
+        picture = slide.shapes.add_picture(io.BytesIO(figure), Emu(0), Emu(round(height * band)), width)
+        picture.element.nvPicPr.cNvPr.set("descr", described(sheet))
+        if page.scene.notes:
+            slide.notes_slide.notes_text_frame.text = _storable(page.scene.notes)
+    file = io.BytesIO()
+    deck.save(file)
+    return file.getvalue()
+
+
+def _set_title(slide: Slide, text: str, look: Look, width: int, height: int) -> None:
+    title = slide.shapes.title
+    assert title is not None
+    if not text:
+        slide.shapes.element.remove(title.element)
+        return
+    margin = round(width * MARGIN)
+    title.left, title.top, title.width, title.height = (
+        Emu(margin),
+        Emu(0),
+        Emu(width - 2 * margin),
+        Emu(height),
+    )
+    frame = title.text_frame
+    frame.text, frame.margin_left, frame.vertical_anchor = text, Emu(0), MSO_ANCHOR.BOTTOM
+    paragraph = frame.paragraphs[0]
+    paragraph.alignment = PP_ALIGN.LEFT
+    largest = max(round(Emu(height).pt * 0.42), 8)
+    font = paragraph.runs[0].font
+    font.size = Pt(shrunk(text, largest, True, title.width.pt * 0.92, largest * 0.6))
+    font.bold, font.name, font.color.rgb = True, "Arial", _colour(look, "ink")
+
+
+def _colour(look: Look, role: str) -> RGBColor:
+    return RGBColor.from_string(theme(look.colours).codes[role].lstrip("#"))
+
+
+def _storable(text: str) -> str:
+    """XML has no way to hold most control characters."""
+    return "".join(c for c in text if c in "\n\t" or (c >= " " and c not in "\ufffe\uffff"))

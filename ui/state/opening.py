@@ -1,0 +1,31 @@
+"""Finds the deck that a name stands for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.formats.decks import read_deck
+from engine.lessons import LESSONS, lesson
+from engine.scene import Deck
+from models.errors import UserError
+from ui.figures.carried import FIGURE_SUFFIXES, scene_in
+
+
+@dataclass(frozen=True)
+class Opened:
+    deck: Deck
+    path: Path | None = None  # Where Save writes. A lesson or a figure is never written over.
+
+
+def deck_named(name: str) -> Opened:
+    path = Path(name)
+    if path.is_file():
+        if path.suffix.lower() in FIGURE_SUFFIXES:
+            return Opened(Deck(scenes=(scene_in(path),)))
+        return Opened(read_deck(path), path.absolute())
+    for key in LESSONS:
+        if name.casefold() in (key, (deck := lesson(key)).title.casefold()):
+            return Opened(deck)
+    raise UserError(
+        f"{name!r} is not a file, a lesson or a command. The lessons are {', '.join(LESSONS)}, "
+        "and 'logitlab --help' lists the commands."
+    )

@@ -1,0 +1,84 @@
+"""Starts Qt, or says what this machine lacks. Left alone, Qt would abort."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from models.errors import UserError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+PACKAGES = (
+    "On Debian or Ubuntu: sudo apt install libegl1 libgl1 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 "
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+)
+WITHOUT_ONE = "'logitlab table', 'generate' and 'export' work without one."
+
+
+def version_of(package: str) -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return "not installed"
+
+
+def display_trouble() -> str:
+    if not sys.platform.startswith("linux") or os.environ.get("QT_QPA_PLATFORM", "xcb") != "xcb":
+        return ""
+    if os.environ.get("WAYLAND_DISPLAY"):
+        return ""
+    if not os.environ.get("DISPLAY"):
+        return f"There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. {WITHOUT_ONE}"
+    return _library_trouble()
+
+
+def start_qt(*, display: bool) -> QApplication:
+    if display and (trouble := display_trouble()):
+        raise UserError(trouble)
+    try:
+        from PySide6.QtCore import qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise UserError(_lacking(error)) from error
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+    # Windows always has a desktop, and its offscreen platform has none of the system's fonts.
+    unseen = [] if display or sys.platform == "win32" else ["-platform", "offscreen"]
+    before = qInstallMessageHandler(lambda kind, _, text: kind.name == "QtFatalMsg" and _give_up(text))
+    application = QApplication(["logitlab", *unseen])
+    qInstallMessageHandler(before)
+    return application
+
+
+def _library_trouble() -> str:
+    """Qt blames the same library whichever is missing. The loader names the right one."""
+    spec = find_spec("PySide6")
+    plugin = Path(spec.origin).parent / "Qt/plugins/platforms/libqxcb.so" if spec and spec.origin else None
+    try:
+        if plugin and plugin.exists():
+            ctypes.CDLL(str(plugin))
+    except OSError as error:
+        return _lacking(error)
+    return ""
+
+
+def _lacking(error: Exception) -> str:
+    return f"Qt needs a system library that is missing: {error}. {PACKAGES}"
+
+
+def _give_up(reason: str) -> None:
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ""
+    print(
+        f"The display {display!r} could not be opened. {WITHOUT_ONE} Qt says: {reason.splitlines()[0]}",
+        file=sys.stderr,
+        flush=True,
+    )
+    os._exit(2)  # Qt aborts as soon as this returns.

@@ -1,0 +1,104 @@
+"""Two to four panels on one scale, which differ in one thing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.formats.tables import Cell, Table
+from engine.limits import MAX_CHART_ROWS
+from engine.report import table_of
+from engine.scene import Scene
+from engine.snapshot import Snapshot
+from ui.views import axes
+from ui.views.numbers import fixed
+from ui.views.pipeline import keeps
+from ui.views.rows import Rows, shown_ids
+from ui.views.sheet import Bar, Bars, Beside, Body, Column, Moment, Row
+from ui.views.words import DIAL_NAMES, order_of, quoted, setting
+
+
+def compare(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment) -> Body:
+    if scene.compare == "model":
+        return _models(scene, snapshots)
+    if scene.compare == "prompt":
+        return _prompts(scene, snapshots)
+    ids = shown_ids(snapshots[0])
+    panels = [Rows(snapshot, Moment(0.0, moment.held), ids) for snapshot in snapshots]
+    columns = [_column(rows, place) for place, rows in enumerate(panels)]
+    return Body((panels[0].bars(columns),), lambda: _table(panels))
+
+
+def _title(snapshot: Snapshot) -> str:
+    scene, reading = snapshot.scene, snapshot.origin.reading
+    match scene.compare:
+        case "model" if reading:
+            return reading.facts.title
+        case "prompt":
+            return quoted(scene.prompt)
+        case "order":
+            return order_of(scene) or scene.order
+        case "shift":
+            return f"Every logit {fixed(scene.shift, sign=True)}" if scene.shift else "As they are"
+    key: str = scene.compare
+    return setting(key, getattr(scene, key)) if key in DIAL_NAMES else key
+
+
+def _column(rows: Rows, panel: int) -> Column:
+    snapshot = rows.snapshot
+    scene, state = snapshot.scene, snapshot.final
+    subtitle = f"{keeps(state)} · {state.entropy_bits:.2f} bits"
+    if scene.compare == "order" and "," not in scene.order:
+        subtitle = f"{scene.order} · {keeps(state)}"
+    column = rows.shares(_title(snapshot), subtitle, state.probability, "softmax", kept=state.kept)
+    bars = list(column.bars)
+    if scene.compare in ("model", "shift"):
+        for place, id in enumerate(rows.ids):
+            if bar := bars[place]:
+                bars[place] = bar._replace(aside=f"logit {fixed(snapshot.ranking.logits[id])}")
+    return replace(column, bars=tuple(bars), panel=panel)
+
+
+def _prompts(scene: Scene, snapshots: Sequence[Snapshot]) -> Body:
+    """Different prompts favour different tokens, so each panel has its own rows."""
+    panels = [Rows(snapshot, Moment(0.0), kept=snapshot.final.kept) for snapshot in snapshots]
+    columns = [_column(rows, place) for place, rows in enumerate(panels)]
+    pairs = list(zip(panels, columns, strict=True))
+    largest = max(axes.largest_share(rows.rows, [column], scene.whole_axis) for rows, column in pairs)
+    stacks = tuple((axes.on_one_scale(rows.rows, [column], largest),) for rows, column in pairs)
+    return Body(
+        (Beside(stacks, (1.0,) * len(stacks)),), lambda: _table(panels), "The same dials on different prompts"
+    )
+
+
+def _models(scene: Scene, snapshots: Sequence[Snapshot]) -> Body:
+    """Vocabularies differ, so rows are matched by the tokens' bytes."""
+    count = min(scene.rows, MAX_CHART_ROWS)
+    best: dict[bytes, float] = {}
+    labels: dict[bytes, str] = {}
+    marked: set[bytes] = set()
+    for snapshot in snapshots:
+        for id in snapshot.rows(count):
+            piece = snapshot.tokens.piece(id)
+            best[piece] = max(best.get(piece, 0), float(snapshot.ranking.softmax[id]))
+            labels[piece] = snapshot.tokens.label(id)
+            if id in (*snapshot.pins, *snapshot.guess[:1]):
+                marked.add(piece)
+    ranked = sorted(best, key=lambda piece: -best[piece])
+    pieces = [piece for place, piece in enumerate(ranked) if place < count or piece in marked]
+    rows = [Row(labels[piece], "edit_text" if piece in marked else "ink") for piece in pieces]
+    rows.append(Row("all others", "muted", False, apart=True))
+    panels, columns = [], []
+    for place, snapshot in enumerate(snapshots):
+        ids = [snapshot.tokens.id_of(piece) for piece in pieces]
+        panels.append(Rows(snapshot, Moment(0.0), [id for id in ids if id is not None]))
+        column = _column(panels[-1], place)
+        own = iter(column.bars)
+        bars = [Bar(None, "not one token here", "cut", "muted") if id is None else next(own) for id in ids]
+        columns.append(replace(column, bars=(*bars, next(own, None))))
+    block: Bars = axes.on_one_scale(rows, columns, axes.largest_share(rows, columns, scene.whole_axis))
+    return Body((block,), lambda: _table(panels))
+
+
+def _table(panels: Sequence[Rows]) -> Table:
+    tables = [(_title(rows.snapshot), table_of(rows.snapshot, rows.ids)) for rows in panels]
+    lines: list[tuple[Cell, ...]] = [(title, *row) for title, table in tables for row in table.rows]
+    return Table(("panel", *tables[0][1].headers), tuple(lines))

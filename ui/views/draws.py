@@ -1,0 +1,68 @@
+"""Many draws: how often each token came up, beside how often it should."""
+
+import numpy as np
+
+from engine.draws import BAND, chance_band
+from engine.formats.tables import Cell, Table
+from engine.snapshot import Snapshot
+from engine.tokens import text_of
+from ui.views.numbers import counted, percent_or_none
+from ui.views.pipeline import keeps
+from ui.views.rows import Rows
+from ui.views.sheet import Axis, Bar, Body, Column, Moment, Note
+
+NAMED_OTHERS = 8
+
+
+def many_draws(snapshot: Snapshot, moment: Moment) -> Body:
+    count = max(1, round(snapshot.scene.draws * moment.progress**2))
+    if count != snapshot.scene.draws:
+        snapshot = snapshot.viewed(snapshot.scene.but(draws=count))
+    state, tally = snapshot.final, snapshot.tally
+    rows = Rows(snapshot, Moment(0.0, moment.held), kept=state.kept)
+    expected = rows.shares("Expected", keeps(state), state.probability, "kept", kept=state.kept)
+    wins = [int(tally[id]) for id in rows.ids] + (
+        [] if rows.others is None else [int(tally[rows.others].sum())]
+    )
+    seen = []
+    for won, bar in zip(wins, expected.bars, strict=True):
+        assert bar is not None and bar.value is not None
+        low, high = chance_band(bar.value, count)
+        role = "softmax_soft" if bar.role.endswith("soft") else "softmax"
+        observed = Bar(
+            won / count,
+            percent_or_none(won / count),
+            role,
+            aside=f"{won:,}×",
+            band=(low / count, high / count),
+        )
+        seen.append(observed if bar.value else Bar(0.0, "never", "cut", "muted"))
+    subtitle = f"whiskers: where chance puts it {BAND:.0%} of the time"
+    columns = [
+        expected,
+        Column(f"Seen in {counted(count, 'draw')}", subtitle, tuple(seen), Axis(0, 1), "shares"),
+    ]
+    strays = _drawn_others(rows)
+    listed = ", ".join(f"{snapshot.tokens.label(id)} {tally[id]:,}×" for id in strays[:NAMED_OTHERS])
+    more = f" and {len(strays) - NAMED_OTHERS:,} more" if len(strays) > NAMED_OTHERS else ""
+    note = Note(f"Drawn from the others: {listed or 'none'}{more}", size=15, tells=True)
+    return Body((rows.bars(columns), *([] if rows.others is None else [note])), lambda: _table(rows))
+
+
+def _drawn_others(rows: Rows) -> list[int]:
+    if rows.others is None:
+        return []
+    tally = rows.snapshot.tally
+    ids = np.flatnonzero(rows.others & (tally > 0))
+    return [int(id) for id in ids[np.argsort(-tally[ids], kind="stable")]]
+
+
+def _table(rows: Rows) -> Table:
+    """Lists every token that was drawn, whether it has a row or not."""
+    snapshot = rows.snapshot
+    shares, tally, count = snapshot.final.probability, snapshot.tally, snapshot.scene.draws
+    lines: list[tuple[Cell, ...]] = [
+        (id, text_of(snapshot.tokens, id), float(shares[id]), int(tally[id]), int(tally[id]) / count)
+        for id in [*rows.ids, *_drawn_others(rows)]
+    ]
+    return Table(("id", "token", "probability", "draws", "frequency"), tuple(lines))

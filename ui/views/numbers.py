@@ -1,0 +1,77 @@
+"""Numbers as the back row reads them."""
+
+import math
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(RAISED)
+
+
+def scientific(value: float, digits: int = 2) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa.replace('-', '−')} × {power_of_ten(int(exponent))}"
+
+
+def fixed(value: float, decimals: int = 1, *, sign: bool = False) -> str:
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if abs(value) >= 1e7:
+        return scientific(value)
+    return f"{value:{'+' if sign else ''}z,.{decimals}f}".replace("-", "−")
+
+
+def significant(value: float, digits: int = 4) -> str:
+    if value == 0 or not math.isfinite(value):
+        return fixed(value, 0)
+    if not 1e-4 <= abs(value) < 1e7:
+        return scientific(value, digits)
+    return fixed(value, max(0, digits - 1 - math.floor(math.log10(abs(value)))))
+
+
+def dial(value: float) -> str:
+    """As it was typed."""
+    return (f"{int(value):,}" if value == int(value) and abs(value) < 1e15 else f"{value:.10g}").replace(
+        "-", "−"
+    )
+
+
+def percent(share: float) -> str:
+    """Never 0.0%, nor 100.0% for less. A share of 0 here is one too small for a float."""
+    if share >= 1 - 1e-15:
+        return "100%"
+    if share >= 0.9995:
+        return "> 99.9%"
+    if share >= 0.001:
+        return f"{share:.1%}"
+    if share >= 0.0001:
+        return f"{share:.2%}"
+    if share >= 1e-6:
+        return f"{share * 1e6:.0f} in a million"
+    return scientific(share) if share > 1e-300 else f"< {power_of_ten(-300)}"
+
+
+def percent_or_none(share: float) -> str:
+    """For shares that can really be 0."""
+    return percent(share) if share else "0%"
+
+
+def times(log10: float) -> str:
+    """A ratio, given as its logarithm, since a low temperature takes it past any float."""
+    if log10 < 6:
+        return significant(10**log10, 3 if log10 < 0.1 else 2) + "×"
+    return f"{power_of_ten(round(log10))}×" if log10 < 1e9 else f"over {power_of_ten(10**9)}×"
+
+
+def in_words(count: int) -> str:
+    for size, name in ((10**12, "trillion"), (10**9, "billion"), (10**6, "million")):
+        if count >= size:
+            return f"{significant(count / size, 3)} {name}"
+    return f"{count:,}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

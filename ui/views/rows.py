@@ -1,0 +1,162 @@
+"""One row for each token shown, and one for all the others, shared by a view's charts."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.formats.tables import Cell, Table
+from engine.limits import MAX_CHART_ROWS
+from engine.report import others_label
+from engine.snapshot import Snapshot
+from engine.softmax import Logits, Shares
+from engine.tokens import text_of
+from ui.views import axes
+from ui.views.numbers import dial, fixed, percent
+from ui.views.sheet import Axis, Bar, Bars, Column, Moment, Row
+
+Mask = NDArray[np.bool_]
+
+
+def shown_ids(snapshot: Snapshot, most: int = MAX_CHART_ROWS) -> list[int]:
+    ids = snapshot.rows(min(snapshot.scene.rows, most))
+    return sorted(ids) if snapshot.scene.source == "attention" else ids
+
+
+class Rows:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        moment: Moment,
+        ids: Sequence[int] | None = None,
+        *,
+        kept: Mask | None = None,
+        lit: Sequence[int] = (),
+    ) -> None:
+        self.snapshot, self._held, self._kept, self._lit = snapshot, moment.held, kept, lit
+        held = [row.id for row in moment.held.rows if row.id is not None] if moment.held else []
+        if held and max(held) < snapshot.tokens.size:
+            ids = held
+        self.ids = list(shown_ids(snapshot) if ids is None else ids)
+        self.others = snapshot.others(self.ids) if len(self.ids) < snapshot.tokens.size else None
+        self.winner = snapshot.winner if moment.progress >= 1 else None
+        self.rows = [self._row(id) for id in self.ids]
+        if self.others is not None:
+            self.rows.append(
+                Row(others_label(snapshot.tokens.size - len(self.ids)), "muted", False, apart=True)
+            )
+
+    def logits(
+        self, title: str = "Logits", subtitle: str = "", values: Logits | None = None, decimals: int = 1
+    ) -> Column:
+        """The snapshot's own logits, which can be dragged, or `values` that are worked out from them."""
+        snapshot = self.snapshot
+        own = values is None or values is snapshot.ranking.logits
+        shown: list[float] = (snapshot.ranking.logits if values is None else values)[self.ids].tolist()
+        if len({f"{value:.1f}" for value in shown}) == 1 < len(set(shown)):
+            decimals = 3
+        bars: list[Bar | None] = []
+        for id, value in zip(self.ids, shown, strict=True):
+            edited = id in snapshot.edits
+            if snapshot.ranking.logits[id] == -math.inf:
+                bars.append(Bar(None, "banned", "edit", "edit_text"))
+                continue
+            bar = Bar(
+                value, fixed(value, decimals), "edit" if edited else "logit", "edit_text" if edited else "ink"
+            )
+            if own and edited:
+                bar = bar._replace(
+                    mark=value - snapshot.edits[id], aside=fixed(snapshot.edits[id], sign=True)
+                )
+            if own and (lowered := float(snapshot.penalised.logits[id])) != value:
+                bar = bar._replace(mark=lowered, aside=f"→ {fixed(lowered)}")
+            bars.append(bar)
+        axis = axes.for_logits([*shown, *(bar.mark for bar in bars if bar and bar.mark is not None)])
+        if own and self._held and self._held.columns[0].kind == "logits":
+            held = self._held.columns[0].axis
+            fits = all(held.low <= value <= held.high for value in shown if value > -math.inf)
+            axis = held if fits else axes.linear(min(held.low, axis.low), max(held.high, axis.high))
+        draggable = own and snapshot.scene.source != "toy-head" and snapshot.scene.view != "shift"
+        bars += [None] * (self.others is not None)
+        return Column(title, subtitle, tuple(bars), axis, "logits" if draggable else "given")
+
+    def shares(
+        self,
+        title: str,
+        subtitle: str,
+        shares: Shares,
+        role: str,
+        *,
+        kept: Mask | None = None,
+        outline: Shares | None = None,
+        zero: str = "",
+    ) -> Column:
+        """Tokens outside `kept` are grey, and read "cut" if their share is gone. `zero` is for any other true 0."""
+        logits = self.snapshot.ranking.logits
+
+        def bar(share: float, alive: bool, banned: bool, role: str, outline: float | None) -> Bar:
+            if share == 0 and (banned or not alive or zero):
+                text = "banned" if banned else zero if alive else "cut"
+                return Bar(0.0, text, "cut", "muted", outline=outline)
+            return Bar(share, percent(share), role if alive else "cut", outline=outline)
+
+        bars = [
+            bar(
+                float(shares[id]),
+                kept is None or bool(kept[id]),
+                logits[id] == -math.inf,
+                role,
+                None if outline is None else float(outline[id]),
+            )
+            for id in self.ids
+        ]
+        if (others := self.others) is not None:
+            share, alive = float(shares.sum(where=others)), kept is None or bool(kept.any(where=others))
+            banned = share == 0 and logits.max(where=others, initial=-math.inf) == -math.inf
+            rest = None if outline is None else float(outline.sum(where=others))
+            bars.append(bar(share, alive, banned, f"{role}_soft", rest))
+        return Column(title, subtitle, tuple(bars), Axis(0, 1), "shares")
+
+    def softmax(self, *, outlined: bool = False) -> Column:
+        snapshot, temperature = self.snapshot, self.snapshot.scene.temperature
+        penalised = snapshot.penalised is not snapshot.ranking
+        outline = snapshot.ranking.softmax if outlined and (temperature != 1 or penalised) else None
+        subtitle = "shares that add up to 100%" if outline is None else "outline: T = 1"
+        if penalised:
+            subtitle = "with the penalties" + ("" if outline is None else "; outline: none, T = 1")
+        title, zero = f"Softmax at T = {dial(temperature)}", "" if temperature else "0%"
+        return self.shares(
+            title, subtitle, snapshot.tempered, "softmax", kept=self._kept, outline=outline, zero=zero
+        )
+
+    def bars(self, columns: Sequence[Column]) -> Bars:
+        largest = axes.largest_share(self.rows, columns, self.snapshot.scene.whole_axis)
+        held = (
+            [column.axis.high for column in self._held.columns if column.kind == "shares"]
+            if self._held
+            else []
+        )
+        return axes.on_one_scale(self.rows, columns, max([largest, *held]))
+
+    def table(self, bars: Bars) -> Table:
+        """The values behind the bars, with each token as its own text."""
+        tokens = self.snapshot.tokens
+        rows: list[tuple[Cell, ...]] = [
+            (
+                row.label if row.id is None else text_of(tokens, row.id),
+                *(bar.value if (bar := column.bars[place]) else None for column in bars.columns),
+            )
+            for place, row in enumerate(bars.rows)
+        ]
+        return Table(("token", *(column.title for column in bars.columns)), tuple(rows))
+
+    def _row(self, id: int) -> Row:
+        snapshot = self.snapshot
+        label = snapshot.tokens.label(id) + (f" ({id + 1})" if snapshot.scene.source == "attention" else "")
+        if id == self.winner or id in self._lit:
+            return Row(label, "winner", id=id)
+        if id in snapshot.edits or id in snapshot.pins or [id] == snapshot.guess[:1]:
+            return Row(label, "edit_text", id=id)
+        cut = self._kept is not None and not self._kept[id]
+        return Row(label, "muted" if cut else "ink", not cut, id)

@@ -1,0 +1,96 @@
+"""Softmax one step at a time, in numbers that a calculator will confirm."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.changes import focused
+from engine.snapshot import Snapshot
+from engine.softmax import Logits, tempered
+from ui.views.numbers import dial, percent, significant
+from ui.views.rows import Rows
+from ui.views.sheet import Axis, Bar, Bars, Body, Column, Formula, Fraction, Moment, Note, Row, Term
+
+SAFE_EXPONENT = 200  # A school calculator gives up near e²³⁰.
+LOGIT, DIVIDE, EXPONENTIAL, SUM, SHARE = range(1, 6)
+
+
+def steps(snapshot: Snapshot, moment: Moment) -> Body:
+    step, temperature, logits = snapshot.scene.step, snapshot.scene.temperature, snapshot.penalised.logits
+    rows = Rows(snapshot, moment)
+    first = _precise(rows.logits("1  Logit", "z", logits))
+    if temperature == 0:
+        greedy = rows.bars([first, rows.softmax()])
+        note = Note("Nothing can be divided by T = 0. As T nears 0, the top token takes all: that is greedy.")
+        return Body((_formula(step, "z"), greedy, note), lambda: rows.table(greedy))
+    top = float(logits.max())
+    lowered = abs(top) > SAFE_EXPONENT * temperature
+    with np.errstate(over="ignore"):
+        scaled = tempered(logits, temperature) if lowered else logits / temperature
+    weights = np.exp(scaled)
+    total = float(weights.sum())
+    z = "(z − max z)" if lowered else "z"
+    columns = [
+        first,
+        _precise(rows.logits("2  Divide by T", f"{z} / {dial(temperature)}", scaled)),
+        _weights(rows, weights, total),
+        rows.shares("5  Share", "divide by the sum", snapshot.tempered, "softmax"),
+    ]
+    last_cells = [
+        None,
+        None,
+        Bar(total, significant(total, 5), "ink") if step >= SUM else None,
+        Bar(None, "100%", "ink"),
+    ]
+    shown = []
+    fitted = rows.bars(columns).columns
+    for column, cell, due in zip(fitted, last_cells, (LOGIT, DIVIDE, EXPONENTIAL, SHARE), strict=True):
+        cells = (*column.bars, cell)
+        blank = replace(column, bars=(None,) * len(cells), axis=Axis(0, 1), subtitle="")
+        shown.append(replace(column, bars=cells) if step >= due else blank)
+    bars = Bars((*rows.rows, Row("4  Sum", "ink" if step >= SUM else "muted", apart=True)), tuple(shown))
+
+    id = focused(snapshot)[0]
+    logit, exponent, weight = (
+        significant(logits[id], 5),
+        significant(scaled[id], 5),
+        significant(weights[id], 5),
+    )
+    gap = f"({logit} − {significant(top, 5)})".replace("− −", "+ ") if lowered else logit
+    worked = [
+        [Term(f"{snapshot.tokens.label(id)[:24]}:  ", role="muted"), Term(gap)],
+        [Term(f" / {dial(temperature)} = {exponent}")],
+        [Term(",    e", exponent), Term(f" = {weight}")],
+        [Term(f",    {weight} / {significant(total, 5)}")],
+        [Term(f" = {percent(snapshot.tempered[id])}" if logits[id] > -np.inf else " = 0", role="softmax")],
+    ]
+    arithmetic = Formula(tuple(term for part in worked[:step] for term in part), 19, tells=True)
+    return Body((_formula(step, z), bars, arithmetic), lambda: rows.table(bars))
+
+
+def _precise(column: Column) -> Column:
+    """More digits than the back row needs, as the exponential magnifies rounding."""
+
+    def exact(bar: Bar | None) -> Bar | None:
+        if bar is None or bar.value is None or not 0 < abs(bar.value) < 1e7:
+            return bar
+        return bar._replace(text=dial(round(bar.value, 3)), aside="")
+
+    return replace(column, bars=tuple(exact(bar) for bar in column.bars))
+
+
+def _weights(rows: Rows, weights: Logits, total: float) -> Column:
+    bars = [Bar(float(weights[id]), significant(weights[id]), "kept") for id in rows.ids]
+    if rows.others is not None:
+        rest = float(weights[rows.others].sum())
+        bars.append(Bar(rest, significant(rest), "kept_soft"))
+    return Column("3  Exponential", "e to that power", tuple(bars), Axis(0, total))
+
+
+def _formula(step: int, z: str) -> Formula:
+    def lit(*due: int) -> str:
+        return "edit_text" if step in due else "ink"
+
+    top = Term("e", f"{z.replace('z', 'zᵢ', 1)} / T", lit(LOGIT, DIVIDE, EXPONENTIAL))
+    bottom = (Term("Σⱼ ", role=lit(SUM)), Term("e", f"{z.replace('z', 'zⱼ', 1)} / T", lit(SUM)))
+    return Formula((Term("pᵢ", role=lit(SHARE)), Term("  =  "), Fraction((top,), bottom)))

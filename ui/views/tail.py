@@ -1,0 +1,89 @@
+"""The whole vocabulary by rank, and the chance of ever meeting its tail."""
+
+import numpy as np
+
+from engine.draws import at_least_once
+from engine.formats.tables import Table
+from engine.snapshot import Snapshot
+from ui.views import axes
+from ui.views.numbers import counted, dial, percent, percent_or_none, power_of_ten
+from ui.views.sheet import Axis, Beside, Block, Body, Curve, Flag, Moment, Note, Plot
+from ui.views.words import cutter
+
+POINTS = 400  # The curves fall or rise without a turn, so at this many ranks they look the same as at all.
+FLOOR = 1e-30
+
+
+def tail(snapshot: Snapshot, _: Moment) -> Body:
+    scene, ranking = snapshot.scene, snapshot.penalised
+    shares = snapshot.tempered[ranking.ids]
+    ranks = np.unique(np.geomspace(1, len(shares), POINTS).round().astype(np.intp))
+    heights, sums = shares[ranks - 1], np.cumsum(shares)[ranks - 1]
+    x = axes.logarithmic(1, max(len(shares), 2), lambda n: f"{10**n:,}", "rank")
+    visible = heights >= FLOOR
+    lowest = min(heights[visible].min() / 2, 0.1)
+    y = axes.logarithmic(lowest, 1, lambda n: f"{dial(10.0 ** (n + 2))}%" if n > -5 else power_of_ten(n))
+    flags = _cuts(snapshot)
+    falling = Plot(
+        f"All {counted(len(shares), 'token')} by rank",
+        f"share at T = {dial(scene.temperature)}, log axes",
+        Axis(x.low, x.high, tuple((tick, "") for tick, _ in x.ticks), log=True),
+        y,
+        (
+            Curve(
+                ranks[visible].astype(np.float64), heights[visible], "softmax", stems=bool(visible.sum() == 1)
+            ),
+        ),
+        flags,
+    )
+    rising = Plot(
+        "Cumulative share",
+        "",
+        x,
+        axes.for_shares(1),
+        (Curve(ranks.astype(np.float64), sums, "kept"),),
+        tuple(flag._replace(text="") for flag in flags),
+    )
+    rows = tuple(zip(ranks.tolist(), heights.tolist(), sums.tolist(), strict=True))
+    return Body(
+        (Beside(((falling, rising), _chances(snapshot)), (2.6, 1)),),
+        lambda: Table(("rank", "share", "cumulative share"), rows),
+    )
+
+
+def _cuts(snapshot: Snapshot) -> tuple[Flag, ...]:
+    ranks, flags = snapshot.penalised.ranks, []
+    for stage in snapshot.stages:
+        if stage.cut_count:
+            name, ids = cutter(stage), stage.after.ids
+            if ids[0] != stage.before.ids[0]:
+                flags.append(Flag(float(ranks[ids[0]]), f"{name} starts at {ranks[ids[0]]:,}", "edit_text"))
+            flags.append(Flag(float(ranks[ids[-1]]), f"{name} keeps {len(ids):,}", "edit_text"))
+    return tuple(flags)
+
+
+def _chances(snapshot: Snapshot) -> tuple[Block, ...]:
+    k, n = snapshot.scene.tail_k, snapshot.scene.tail_draws
+    outside = snapshot.penalised.ids[k:]
+    share, unfiltered = (
+        float(snapshot.final.probability[outside].sum()),
+        float(snapshot.tempered[outside].sum()),
+    )
+
+    def chance(share: float) -> str:
+        return percent(min(at_least_once(share, n), 0.9999 if share < 1 else 1)) if share else "0%"
+
+    blocks = [
+        Note(f"Outside the top {k:,}", "ink", 18, bold=True),
+        Note("In one draw"),
+        Note(percent_or_none(share), "ink", 28, bold=True, tells=True),
+        Note(f"At least once in {counted(n, 'draw')}"),
+        Note(chance(share), "edit_text", 40, bold=True, tells=True),
+        Note(f"1 − (1 − {share:.4g}){power_of_ten(n)[2:]}", tells=True),
+    ]
+    if any(stage.cut_count for stage in snapshot.stages if stage.name != "temperature"):
+        once = percent_or_none(unfiltered)
+        blocks.append(
+            Note(f"With no filter: {once} in one draw, and {chance(unfiltered)} in {n:,}.", tells=True)
+        )
+    return tuple(blocks)

@@ -1,0 +1,100 @@
+"""Dials, sources and edits, put into words for titles and captions."""
+
+import math
+from collections.abc import Sequence
+
+from engine.scene import ORDERS, Scene
+from engine.snapshot import Snapshot
+from engine.stages import OFF, Stage
+from ui.views.numbers import counted, dial, fixed, percent
+
+DIAL_NAMES = {
+    "temperature": "T",
+    "top_k": "top-k",
+    "top_p": "top-p",
+    "min_p": "min-p",
+    "typical_p": "typical-p",
+    "repetition_penalty": "repetition penalty",
+    "frequency_penalty": "frequency penalty",
+    "presence_penalty": "presence penalty",
+}
+QUOTED_LENGTH = 70
+LISTED_EDITS = 6
+BLANK = "____"
+
+
+def setting(key: str, value: float) -> str:
+    return f"{DIAL_NAMES[key]} = {dial(value)}"
+
+
+def order_of(scene: Scene) -> str:
+    """The stages that are on, in their order."""
+    return " → ".join(DIAL_NAMES[name] for name in scene.stage_order if getattr(scene, name) != OFF[name])
+
+
+def cut_by(stage: Stage) -> str:
+    if not stage.cut_count:
+        return "cuts nothing"
+    return f"cuts {counted(stage.cut_count, 'token')}, {percent(stage.cut_share)}"
+
+
+def cutter(stage: Stage) -> str:
+    """Temperature cuts only at 0."""
+    return "greedy" if stage.name == "temperature" else DIAL_NAMES[stage.name]
+
+
+def tie_note(stages: Sequence[Stage]) -> str:
+    names = " and ".join(cutter(stage) for stage in stages if stage.broke_a_tie)
+    return f"A tie at the cut of {names} went to the lower id." if names else ""
+
+
+def one_line(text: str) -> str:
+    """Line breaks become marks, and so do trailing spaces, which change the prediction but cannot be seen."""
+    kept = text.rstrip(" ")
+    marked = kept.replace("\r", "").replace("\n", "↵").replace("\t", "⇥") + "␣" * (len(text) - len(kept))
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in marked)
+
+
+def quoted(text: str) -> str:
+    return "“" + ("…" if len(text) > QUOTED_LENGTH else "") + one_line(text[-QUOTED_LENGTH:]) + "”"
+
+
+def caption(scene: Scene, snapshots: Sequence[Snapshot]) -> str:
+    """Where the numbers came from: model, prompt, dials, edits and seed."""
+    first = snapshots[0]
+    varied = scene.compare if scene.view == "compare" else ""
+    readings = [reading for snapshot in snapshots if (reading := snapshot.origin.reading)]
+    parts = [", ".join(dict.fromkeys(reading.facts.title for reading in readings))]
+    if not readings:
+        parts = ["Toy vectors" if scene.source == "toy-head" else "Typed logits"]
+    elif varied != "prompt":
+        parts.append(f"prompt {quoted(scene.prompt)}" if scene.prompt else "empty prompt")
+    if written := first.written[: first.scene.rewind]:
+        parts.append(f"{counted(len(written), 'token')} written on")
+    if readings and readings[0].dropped:
+        parts.append(f"only the last {len(readings[0].input_ids):,} tokens fit the context")
+    if scene.view == "attention":
+        parts.append(f"layer {scene.layer}, head {scene.head}")
+    parts.append(
+        "softmax over "
+        + ("each whole vocabulary" if varied == "model" else f"all {first.tokens.size:,} tokens")
+    )
+    default = Scene()
+    on = [key for key in DIAL_NAMES if key == "temperature" or getattr(scene, key) != getattr(default, key)]
+    parts += [setting(key, getattr(scene, key)) for key in on if key != varied]
+    if on == ["temperature"] and varied not in list(DIAL_NAMES)[1:]:
+        parts.append("no filter")
+    if scene.stage_order != ORDERS[default.order] and varied != "order" and "→" in order_of(scene):
+        parts.append(f"order {order_of(scene)}")
+    parts += _edits(first)
+    parts.append(f"seed {scene.seed}" + (f", draw {scene.used + scene.draw:,}" if scene.draw else ""))
+    return " · ".join([*parts, "one scale for all panels"] if varied else parts)
+
+
+def _edits(snapshot: Snapshot) -> list[str]:
+    edits = [
+        f"{snapshot.tokens.label(id)[:30]} {'banned' if amount == -math.inf else fixed(amount, 2, sign=True)}"
+        for id, amount in snapshot.edits.items()
+    ]
+    more = f" and {len(edits) - LISTED_EDITS} more" if len(edits) > LISTED_EDITS else ""
+    return [f"edits: {', '.join(edits[:LISTED_EDITS])}{more}"] if edits else []
