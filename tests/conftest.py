@@ -1,0 +1,31 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.real_models import real_home
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def app_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own settings, autosaves or models."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LOGITLAB_HOME", str(home))
+    return home
+
+
+@pytest.fixture
+def install_real(app_home):
+    """Lends real models to this test's home, by links that it must not write through."""
+
+    def install(*names):
+        store = real_home(*names) / "models"
+        (app_home / "models").mkdir(exist_ok=True)
+        for name in names:
+            (app_home / "models" / name).symlink_to(store / name, target_is_directory=True)
+
+    return install
