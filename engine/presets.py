@@ -1,21 +1,21 @@
-"""Typed logits to begin from."""
+"""Typed logits to begin from, each under its own heading."""
 
 from functools import cache
 from importlib.resources import files
 
 import msgspec
 
-from engine.scene import TypedLogits
+from engine.scene import Scene, TypedLogits
 
 FIRST_PROMPT = "The sky is"
 
 
 @cache
-def presets() -> dict[str, TypedLogits]:
-    return msgspec.toml.decode(
-        (files("resources") / "presets.toml").read_bytes(), type=dict[str, TypedLogits]
-    )
+def presets() -> dict[str, Scene]:
+    return msgspec.toml.decode((files("resources") / "presets.toml").read_bytes(), type=dict[str, Scene])
 
 
 def toy_logits() -> TypedLogits:
-    return next(iter(presets().values()))
+    logits = next(iter(presets().values())).logits
+    assert logits is not None
+    return logits
