@@ -8,15 +8,16 @@ from ui.views.sheet import Bar, Bars, Column, Row
 
 GAP = 22
 LABEL_GAP = 14
-TITLE, SUBTITLE, TICK = 18, 14, 13
+SUBTITLE, TICK = 15, 14
 TICKS_HEIGHT = 22
 APART = 6
-LEAST_ROW, MOST_ROW = 13, 66
+LEAST_ROW, MOST_ROW = 13, 88
 LEAST_COLUMN = 150
 
 
 class _Heads(NamedTuple):
     size: int
+    small: int
     titles: list[tuple[str, ...]]
     subtitles: list[tuple[str, ...]]
 
@@ -26,7 +27,7 @@ class _Heads(NamedTuple):
 
     @property
     def height(self) -> float:
-        return self.titles_height + max(map(len, self.subtitles)) * SUBTITLE * LINE + 7
+        return self.titles_height + max(1, *map(len, self.subtitles)) * SUBTITLE * LINE + 7
 
 
 def least_width(bars: Bars) -> float:
@@ -38,18 +39,14 @@ def heights(bars: Bars, width: float) -> tuple[float, float]:
     return fixed + LEAST_ROW * len(bars.rows), fixed + MOST_ROW * len(bars.rows)
 
 
-def draw(drawing: Drawing, bars: Bars, area: Rect) -> float:
+def draw(drawing: Drawing, bars: Bars, area: Rect, least_gutter: float) -> float:
     """Return the width of the labels' gutter, for other blocks to line up with."""
     rows = bars.rows
     roomiest = min(MOST_ROW, (area.height - 48 - _foot(bars)) / len(rows))
     narrow = min(1.0, area.width / (1.45 * least_width(bars)))
     size = _type_size(roomiest, narrow)
-    gutter = min(
-        max(width_of(row.label, size, True) for row in rows) + LABEL_GAP, _most_gutter(bars, area.width)
-    )
-    gutter = min(
-        -(-gutter // 20) * 20, _most_gutter(bars, area.width)
-    )  # In steps, so typing seldom moves it.
+    gutter = max(least_gutter, *(width_of(row.label, size, True) + LABEL_GAP for row in rows))
+    gutter = min(-(-gutter // 20) * 20, _most_gutter(bars, area.width))  # In steps: typing seldom moves it.
     width = _column_width(bars, area.width - gutter)
     heads = _heads(bars, width)
     pitch = min(MOST_ROW, (area.height - heads.height - _foot(bars)) / len(rows))
@@ -67,7 +64,7 @@ def draw(drawing: Drawing, bars: Bars, area: Rect) -> float:
     for number, column in enumerate(bars.columns):
         left = area.x + gutter + number * (width + GAP)
         drawing.write_lines(heads.titles[number], left, area.y, heads.size, "ink", True)
-        drawing.write_lines(heads.subtitles[number], left, area.y + heads.titles_height, SUBTITLE, "muted")
+        drawing.write_lines(heads.subtitles[number], left, area.y + heads.titles_height, heads.small, "muted")
         scale = Scale(column.axis, left, left + width - _text_room(column, size, width))
         drawing.grounds.append(Stroke(((left, top), (left, lanes[-1].bottom)), "grid"))
         drawing.write_ticks(
@@ -85,11 +82,11 @@ def draw(drawing: Drawing, bars: Bars, area: Rect) -> float:
 
 
 def _type_size(pitch: float, narrow: float) -> int:
-    return int(min(pitch / LINE, 8 + pitch * 0.3, 15 + 9 * narrow**3))
+    return int(min(pitch / LINE, 10 + pitch * 0.32, 15 + 13 * narrow**3))
 
 
 def _foot(bars: Bars) -> float:
-    return TICKS_HEIGHT * any(column.axis.ticks for column in bars.columns) + APART * bars.rows[-1].apart
+    return TICKS_HEIGHT + APART * bars.rows[-1].apart
 
 
 def _most_gutter(bars: Bars, width: float) -> float:
@@ -101,24 +98,26 @@ def _column_width(bars: Bars, room: float) -> float:
 
 
 def _heads(bars: Bars, width: float) -> _Heads:
-    size = min(shrunk(column.title, TITLE, True, width, 15) for column in bars.columns)
+    size = min(shrunk(column.title, bars.title_size, True, int(width), 15) for column in bars.columns)
+    small = min(shrunk(column.subtitle, SUBTITLE, False, int(width), 12) for column in bars.columns)
     return _Heads(
         size,
+        small,
         [wrapped(c.title, size, True, int(width), 2, c.title.startswith("“")) for c in bars.columns],
-        [wrapped(c.subtitle, SUBTITLE, False, int(width), 2) for c in bars.columns],
+        [wrapped(c.subtitle, small, False, int(width), 2) for c in bars.columns],
     )
 
 
 def _text_room(column: Column, size: int, width: float) -> float:
     """Room for a value past the longest bar. It does not follow the values, or the scale would twitch."""
-    room = size * 3.5 + 8
+    room = size * 3.3 + 4
     if column.kind != "logits":
         long_bars = (
             bar
             for bar in column.bars
             if bar and bar.value is not None and (bar.aside or column.kind != "shares")
         )
-        letters = max((len(bar.text) + 0.85 * len(bar.aside) for bar in long_bars), default=0)
+        letters = max((len(bar.text) + 0.7 * len(bar.aside) for bar in long_bars), default=0)
         room = max(room, size * 0.6 * letters + 16)
     return min(room, width * 0.66)
 
@@ -129,7 +128,7 @@ def _row_label(drawing: Drawing, row: Row, lane: Rect, gutter: float, size: int,
     text = elided(row.label, size, row.bold, room)
     label = drawing.write(text, lane.x + room, lane.middle, size, row.role, bold=row.bold, anchor=1, key=key)
     if row.role == "winner":
-        ring = Rect(lane.x - 8, lane.y, lane.width + 14, lane.height)
+        ring = Rect(lane.x - 8, lane.y, lane.width + 20, lane.height)
         drawing.grounds += [Box(ring, "panel", radius=5), Box(ring, "winner", radius=5, hollow=True)]
     elif row.role == "edit_text":  # A dot, as colour is never the only signal.
         drawing.marks.append(
@@ -138,15 +137,18 @@ def _row_label(drawing: Drawing, row: Row, lane: Rect, gutter: float, size: int,
 
 
 def _bar(drawing: Drawing, bar: Bar, cell: Rect, scale: Scale, size: int, key: object) -> None:
-    thickness = min(cell.height * 0.72, 42)
+    thickness = min(cell.height * 0.72, 54)
     top, end = cell.middle - thickness / 2, cell.x
     if bar.value is not None and (bar.value or scale.axis.low):
         end = max(scale.place(bar.value), cell.x + 1)
         drawing.bars.append(Box(Rect(cell.x, top, end - cell.x, thickness), bar.role, key))
     if bar.outline:
         outline = Rect(cell.x, top, scale.place(bar.outline) - cell.x, thickness)
+        if outline.right < end:  # Ink alone would be lost on a dark bar.
+            drawing.marks.append(Box(Rect(outline.right - 2, top, 4, thickness), "paper", ("edge", key)))
         drawing.marks.append(Box(outline, "ink", ("outline", key), hollow=True))
-        end = max(end, outline.right)
+        if outline.right - end < width_of(bar.text, size) + 14 or size * LINE > thickness:
+            end = max(end, outline.right)  # Otherwise the value stands by its bar, inside the outline.
     if max(bar.value or 0, bar.outline or 0) > scale.axis.high * (1 + 1e-9) > 0:
         _break(drawing, scale.start + 0.86 * (scale.stop - scale.start), top - 2, thickness + 4)
     if bar.mark is not None:
@@ -156,17 +158,17 @@ def _bar(drawing: Drawing, bar: Bar, cell: Rect, scale: Scale, size: int, key: o
     if bar.band and bar.band[0] < scale.axis.high:
         low, high, y, tip = scale.place(bar.band[0]), scale.place(bar.band[1]), cell.middle, thickness / 4
         whisker = ((low, y - tip), (low, y + tip), (low, y), (high, y), (high, y - tip), (high, y + tip))
-        drawing.marks.append(Stroke(whisker, "ink", 1.5))
+        drawing.marks += [Stroke(whisker, "paper", 4), Stroke(whisker, "ink", 1.8)]
         end = max(end, high)
     room = cell.right - end - 7 + GAP / 2
     size = shrunk(bar.text, size, False, room, min(size, 8))
     value = drawing.write(
         elided(bar.text, size, False, room), end + 7, cell.middle, size, bar.text_role, key=key
     )
-    room -= value.width + 7
-    small = shrunk(bar.aside, round(size * 0.85), False, room, size * 0.6) if bar.aside else 0
+    room -= value.width + 10
+    small = shrunk(bar.aside, round(size * 0.78), False, room, size * 0.6) if bar.aside else 0
     if bar.aside and width_of(bar.aside, small) <= room:
-        drawing.write(bar.aside, value.right + 7, cell.middle, small, "muted", key=("aside", key))
+        drawing.write(bar.aside, value.right + 10, cell.middle, small, "muted", key=("aside", key))
 
 
 def _break(drawing: Drawing, x: float, top: float, height: float) -> None:

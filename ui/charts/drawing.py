@@ -3,12 +3,15 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ui.charts.type import LINE, width_of
+from ui.charts.type import LINE, STAND_INS, width_of
 from ui.views.sheet import Axis, Numbers
+
+DASHED = (4.0, 2.0)
 
 
 class Rect(NamedTuple):
@@ -56,9 +59,9 @@ class Scale(NamedTuple):
     def places(self, values: Numbers) -> Numbers:
         ends = np.array([self.axis.low, self.axis.high])
         inside = np.clip(values, *ends)
-        places: Numbers = np.interp(
-            *((np.log(inside), np.log(ends)) if self.axis.log else (inside, ends)), self[1:]
-        )
+        if self.axis.log:
+            inside, ends = np.log(inside), np.log(ends)
+        places: Numbers = np.interp(inside, ends, [self.start, self.stop])
         return places
 
     def value(self, place: float) -> float:
@@ -88,7 +91,7 @@ class Stroke(NamedTuple):
     points: tuple[tuple[float, float], ...]
     role: str
     width: float = 1  # 0 fills the shape.
-    dashed: bool = False
+    dashes: tuple[float, ...] = ()  # In widths of the line.
 
 
 class Trace(NamedTuple):
@@ -96,7 +99,7 @@ class Trace(NamedTuple):
     y: Numbers
     role: str
     width: float
-    dashed: bool
+    dashes: tuple[float, ...]
     in_pairs: bool
 
 
@@ -139,7 +142,7 @@ class Drawing:
         width, height = width_of(text, size, bold), size * LINE
         rect = Rect(x - anchor * width, middle - height / 2, width, height)
         if text:
-            self.labels.append(Label(rect, text, size, bold, role, key, backed))
+            self.labels.append(Label(rect, text.translate(STAND_INS), size, bold, role, key, backed))
         return rect
 
     def write_lines(
@@ -158,7 +161,7 @@ class Drawing:
         ]
         for stride in range(1, len(lefts) + 1):
             chosen = lefts[::stride]
-            if all(left + w + 8 <= after[0] for (left, _, w), after in zip(chosen, chosen[1:], strict=False)):
+            if all(left + w + 8 <= after[0] for (left, _, w), after in pairwise(chosen)):
                 for left, text, _ in chosen:
                     self.write(text, left, middle, size, "muted")
                 return

@@ -16,9 +16,11 @@ from ui.charts.type import font
 BASELINE = 0.36  # Below the middle of a line, in type sizes.
 
 
-def _pen(theme: Theme, role: str, width: float, dashed: bool = False) -> QPen:
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(theme.brushes[role], width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...] = ()) -> QPen:
+    pen = QPen(theme.brushes[role], width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    if dashes:
+        pen.setDashPattern(dashes)
+    return pen
 
 
 class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -65,7 +67,7 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
 def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
     width = 1.2 * shape.hollow if isinstance(shape, Box) else shape.width
     if width:
-        painter.setPen(_pen(theme, shape.role, width, isinstance(shape, Stroke) and shape.dashed))
+        painter.setPen(_pen(theme, shape.role, width, shape.dashes if isinstance(shape, Stroke) else ()))
         painter.setBrush(Qt.BrushStyle.NoBrush)
     else:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -104,7 +106,7 @@ class FigureItems:
         for number, curve in enumerate(self._curves):
             curve.setVisible(number < len(drawing.traces))
         for curve, trace in zip(self._curves, drawing.traces, strict=False):
-            pen = _pen(theme, trace.role, trace.width, trace.dashed)
+            pen = _pen(theme, trace.role, trace.width, trace.dashes)
             curve.setData(
                 x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
             )

@@ -8,9 +8,9 @@ from ui.charts.type import shrunk
 from ui.views.sheet import Bars, Beside, Block, Formula, Note, Passage, Plane, Plot, Sheet, Strip
 
 SLIDE_AREA = 1024 * 576  # In the drawing's units.
-MARGIN_X, MARGIN_Y = 26, 16
-GAP, GAP_BESIDE = 9, 28
-STRIP_GUTTER = 110
+MARGIN_X, MARGIN_Y = 40, 22
+GAP, GAP_BESIDE = 7, 36
+UNDER_TITLE, UNDER_HEAD = 3, 12
 
 
 def lay_out(sheet: Sheet, width: float, height: float, zoom: float = 1.0) -> Drawing:
@@ -19,26 +19,29 @@ def lay_out(sheet: Sheet, width: float, height: float, zoom: float = 1.0) -> Dra
     )
     while True:
         room = width / scale - 2 * MARGIN_X
-        head, foot = _head(sheet, room), (Note(sheet.caption, size=12),) * bool(sheet.caption)
-        needed = _stack_heights(head + sheet.blocks + foot, room)[0] + 2 * MARGIN_Y
+        head, foot = _head(sheet, room), Note(sheet.caption, size=13)
+        head_height = sum(text_layout.note_height(note, room) + UNDER_TITLE for note in head)
+        above = MARGIN_Y + head_height + UNDER_HEAD * bool(head)
+        below = MARGIN_Y - 4 + (text_layout.note_height(foot, room) + GAP) * bool(sheet.caption)
+        needed = above + _stack_heights(sheet.blocks, room)[0] + below
         if needed <= height / scale:
             break
         scale *= max(0.9, min(0.99, height / scale / needed))  # Smaller type also wraps less, so go gently.
-    drawing = Drawing(width / scale, height / scale)
-    foot_height = _stack_heights(foot, room)[0]
-    bottom = drawing.height - MARGIN_Y + 4 * bool(foot)
-    _draw_stack(drawing, foot, Rect(MARGIN_X, bottom - foot_height, room, foot_height))
-    body = Rect(MARGIN_X, MARGIN_Y, room, bottom - MARGIN_Y - (foot_height + GAP) * bool(foot))
-    _draw_stack(drawing, head + sheet.blocks, body)
+    drawing, y = Drawing(width / scale, height / scale), float(MARGIN_Y)
+    for note in head:
+        text_layout.draw_note(drawing, note, Rect(MARGIN_X, y, room, 0))
+        y += text_layout.note_height(note, room) + UNDER_TITLE
+    _draw_stack(drawing, sheet.blocks, Rect(MARGIN_X, above, room, drawing.height - above - below))
+    text_layout.draw_note(drawing, foot, Rect(MARGIN_X, drawing.height - below + GAP, room, 0))
     return drawing
 
 
-def _head(sheet: Sheet, room: float) -> tuple[Block, ...]:
+def _head(sheet: Sheet, room: float) -> tuple[Note, ...]:
     def large(text: str, keep_end: bool) -> Note:
-        return Note(text, "ink", shrunk(text, 28, True, room, 21), True, lines=2, keep_end=keep_end)
+        return Note(text, "ink", shrunk(text, 30, True, room, 23), True, lines=2, keep_end=keep_end)
 
     small = sheet.title or sheet.titled
-    prompt = Note(sheet.prompt, size=20, lines=1, keep_end=True) if small else large(sheet.prompt, True)
+    prompt = Note(sheet.prompt, size=21, lines=1, keep_end=True) if small else large(sheet.prompt, True)
     return tuple(note for note in (large(sheet.title, False), prompt) if note.text)
 
 
@@ -52,6 +55,8 @@ def _least_width(blocks: tuple[Block, ...]) -> float:
             return widest * sum(block.weights) + GAP_BESIDE * (len(block.stacks) - 1)
         if isinstance(block, Bars):
             return bar_layout.least_width(block)
+        if isinstance(block, Plot) and block.points:
+            return 560
         return 170 if isinstance(block, Note | Formula) else 460 if isinstance(block, Passage) else 320
 
     return max(map(least, blocks), default=170)
@@ -75,7 +80,7 @@ def _heights(block: Block, width: float) -> tuple[float, float]:
             stacks = [_stack_heights(*pair) for pair in zip(block.stacks, _widths(block, width), strict=True)]
             return max(least for least, _ in stacks), max(most for _, most in stacks)
         case Strip():
-            height = strip_layout.height(block)
+            return strip_layout.heights(block)
         case Passage():
             height = passage_layout.height(block, width)
         case Formula():
@@ -92,17 +97,23 @@ def _stack_heights(blocks: tuple[Block, ...], width: float) -> tuple[float, floa
 
 def _draw_stack(drawing: Drawing, blocks: tuple[Block, ...], area: Rect) -> None:
     heights = [_heights(block, area.width) for block in blocks]
-    spare = area.height - sum(least for least, _ in heights) - GAP * (len(blocks) - 1)
+    spare = max(area.height - sum(least for least, _ in heights) - GAP * (len(blocks) - 1), 0)
     wanted = sum(most - least for least, most in heights)
-    granted = min(1.0, max(spare, 0) / wanted) if wanted else 0.0
-    gap = GAP + min(14, max(spare - wanted, 0) / max(len(blocks), 1))
-    y, gutter = area.y, float(STRIP_GUTTER)
+    air = min(14, max(spare * 0.1, spare - wanted) / max(len(blocks), 1))
+    spare -= air * (len(blocks) - 1)
+    granted = min(1.0, spare / wanted) if wanted else 0.0
+    left_over = max(spare - wanted, 0)
+    y, placed = area.y + left_over / 3, []
     for block, (least, most) in zip(blocks, heights, strict=True):
-        rect = Rect(area.x, y, area.width, least + granted * (most - least))
-        y = rect.bottom + gap
+        placed.append((block, Rect(area.x, y, area.width, least + granted * (most - least))))
+        y = placed[-1][1].bottom + GAP + air
+    gutter = max(
+        (strip_layout.least_gutter(block) for block in blocks if isinstance(block, Strip)), default=0
+    )
+    for block, rect in sorted(placed, key=lambda pair: isinstance(pair[0], Strip)):  # They follow the bars.
         match block:
             case Bars():
-                gutter = bar_layout.draw(drawing, block, rect)
+                gutter = bar_layout.draw(drawing, block, rect, gutter)
             case Strip():
                 strip_layout.draw(drawing, block, rect, gutter)
             case Plot():

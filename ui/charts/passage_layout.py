@@ -1,12 +1,14 @@
 """The written text, token by token. A tint and a gauge under each say how likely it was."""
 
-from ui.charts.drawing import Box, Drawing, Rect, Spot, Stroke
+from ui.charts.drawing import DASHED, Box, Drawing, Rect, Spot, Stroke
 from ui.charts.type import elided, width_of
 from ui.views.sheet import Passage, Word
+from ui.views.words import right_to_left
 
-SIZE, SMALL = 21, 14
-PITCH, FOOT = 34, 26
+SIZE, SMALL = 22, 15
+PITCH, FOOT = 36, 26
 MOST_LINES = 3
+PAD = 3
 TINTS = ((0.3, "softmax_soft", "over 30%"), (0.03, "track", "3–30%"), (0.0, "edit_soft", "under 3%"))
 
 Line = list[tuple[Word, str, float]]  # Each word, its text as it fits, and its width.
@@ -17,11 +19,15 @@ def height(passage: Passage, width: float) -> float:
 
 
 def draw(drawing: Drawing, passage: Passage, area: Rect) -> None:
+    mirrored = right_to_left("".join(word.text for word in passage.words if word.position is None))
     for number, line in enumerate(_lines(passage, area.width)):
         x = area.x
         for word, text, width in line:
-            rect = Rect(x, area.y + number * PITCH, width, PITCH - 5)
-            _word(drawing, word, text, rect, passage.cursor)
+            bare = text.lstrip(" ")
+            indent = width_of(text, SIZE) - width_of(bare, SIZE) if bare else 0
+            left = area.right - (x - area.x) - width if mirrored else x + indent
+            rect = Rect(left, area.y + number * PITCH, width - indent, PITCH - 6)
+            _word(drawing, word, bare, rect, passage.cursor)
             x += width
     _foot(drawing, passage, Rect(area.x, area.bottom - FOOT + 3, area.width, FOOT - 3))
 
@@ -31,7 +37,7 @@ def _lines(passage: Passage, room: float) -> list[Line]:
     used = 0.0
     for word in (*passage.words, Word(passage.ending)):
         text = elided(word.text, SIZE, False, room / 2)
-        width = width_of(text, SIZE) + 3 * (word.position is not None)
+        width = width_of(text, SIZE) + 2 * PAD * (word.position is not None)
         if used + width > room:
             lines.append([])
             used = 0
@@ -46,23 +52,19 @@ def _lines(passage: Passage, room: float) -> list[Line]:
 
 def _word(drawing: Drawing, word: Word, text: str, rect: Rect, cursor: int | None) -> None:
     later = cursor is not None and word.position is not None and word.position > cursor
-    bare = text.lstrip(" ")
-    indent = width_of(text, SIZE) - width_of(bare, SIZE)
-    drawing.write(bare, rect.x + indent, rect.middle, SIZE, "muted" if later else "ink")
+    drawing.write(text, rect.x + rect.width / 2, rect.middle, SIZE, "muted" if later else "ink", anchor=0.5)
     if word.position is None:
         return
     drawing.spots.append(Spot(rect, "word", word.position))
-    chip = Rect(rect.x + indent * 0.6, rect.y, max(rect.width - indent * 0.6 - 1, 2), rect.height)
+    chip = Rect(rect.x + 0.75, rect.y, rect.width - 1.5, rect.height)
     tint = next(role for least, role, _ in TINTS if word.share >= least)
     drawing.grounds.append(Box(chip, tint, radius=3))
-    drawing.marks.append(
-        Box(Rect(chip.x, chip.bottom - 2.5, max(chip.width * word.share, 1), 2.5), "softmax")
-    )
+    drawing.marks.append(Box(Rect(chip.x, chip.bottom - 2.5, chip.width * word.share, 2.5), "softmax"))
     if word.position == cursor:
         drawing.marks.append(Box(chip, "ink", radius=3, hollow=True))
     if word.repeats:
         drawing.marks.append(
-            Stroke(((rect.x, rect.bottom + 2.5), (rect.right, rect.bottom + 2.5)), "edit", 2, True)
+            Stroke(((rect.x, rect.bottom + 2.5), (rect.right, rect.bottom + 2.5)), "edit", 2, DASHED)
         )
 
 

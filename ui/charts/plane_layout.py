@@ -1,13 +1,17 @@
 """Token vectors and a hidden state as arrows on a plane."""
 
 import math
+from itertools import product
+
+import numpy as np
 
 from ui.charts.drawing import Box, Drawing, Rect, Scale, Spot, Stroke
 from ui.charts.type import LINE, elided, width_of
 from ui.views.numbers import fixed
-from ui.views.sheet import Axis, Plane, Point
+from ui.views.sheet import Axis, Numbers, Plane, Point
 
-SIZE = 17
+SIZE = 18
+STEPS = np.linspace(0.05, 1, 20)[:, None]
 GRIP = 16
 
 
@@ -24,15 +28,19 @@ def draw(drawing: Drawing, plane: Plane, area: Rect) -> None:
             Stroke(((frame.x, y), (frame.right, y)), role),
         ]
     drawing.spots.append(Spot(frame, "hidden_state", 0, 0, across, up))
+    points = [*enumerate(plane.tokens), (None, plane.hidden_state)]
+    origin = np.array([across.place(0), up.place(0)])
+    tips = np.array([(across.place(point.x), up.place(point.y)) for _, point in points])
+    shafts = np.vstack([origin + STEPS * (tip - origin) for tip in tips])
     taken: list[Rect] = []
-    for id, point in [*enumerate(plane.tokens), (None, plane.hidden_state)]:
+    for id, point in points:
         x, y = across.place(point.x), up.place(point.y)
         _arrow(drawing, (across.place(0), up.place(0)), (x, y), point.role, 5 if id is None else 3)
         grip = Rect(x - GRIP, y - GRIP, 2 * GRIP, 2 * GRIP)
         drawing.spots.append(Spot(grip, "hidden_state" if id is None else "vector", id or 0, 0, across, up))
         if id is None:
             drawing.marks.append(Box(grip, "edit", radius=GRIP, hollow=True))
-        _name(drawing, point, x, y, frame, taken)
+        _name(drawing, point, x, y, frame, taken, shafts)
 
 
 def _arrow(
@@ -47,15 +55,28 @@ def _arrow(
     drawing.marks.append(Stroke((tip, (left.real, left.imag), (right.real, right.imag)), role, 0))
 
 
-def _name(drawing: Drawing, point: Point, x: float, y: float, frame: Rect, taken: list[Rect]) -> None:
-    """Put the name at the nearest free place past the arrow's tip."""
-    text = f"{elided(point.text, SIZE, True, frame.width / 3)} ({fixed(point.x)}, {fixed(point.y)})"
-    width, height, away = width_of(text, SIZE, True), SIZE * LINE, -1 if point.y >= 0 else 1
-    left = min(max(x - width / 2, frame.x), frame.right - width)
-    for lines in (1, -1, 2, -2, 3, -3, 4, -4):
-        rect = Rect(left, y + away * lines * (height + 7) - height / 2, width, height)
-        inside = frame.y <= rect.y and rect.bottom <= frame.bottom
-        if inside and not any(rect.meets(other) for other in taken):
-            role = "edit_text" if point.role == "edit" else "ink"
-            taken.append(drawing.write(text, left, rect.middle, SIZE, role, bold=True, backed=True))
-            return
+def _name(
+    drawing: Drawing, point: Point, x: float, y: float, frame: Rect, taken: list[Rect], shafts: Numbers
+) -> None:
+    """Put the name, over its coordinates, at the free place by the tip that hides least of the arrows."""
+    name, pair = elided(point.text, SIZE, True, frame.width / 2.5), f"({fixed(point.x)}, {fixed(point.y)})"
+    width, height = max(width_of(name, SIZE, True), width_of(pair, SIZE - 2)), 2 * SIZE * LINE
+    near, outward = (GRIP if point.role == "edit" else 5), math.atan2(-point.y, point.x)
+    places = []
+    for gap, eighths in product((near, near + 28), (0, 1, -1, 2, -2, 3, -3, 4)):
+        angle = outward + eighths * math.pi / 4
+        right, down = (min(max(1.6 * part(angle), -1), 1) for part in (math.cos, math.sin))
+        left = min(max(x + right * (gap + width / 2) - width / 2, frame.x), frame.right - width)
+        top = min(max(y + down * (gap + height / 2) - height / 2, frame.y), frame.bottom - height)
+        if not any(map((rect := Rect(left, top, width, height)).meets, taken)):
+            places.append(rect)
+
+    def hides(rect: Rect) -> int:
+        under = np.abs(shafts - (rect.x + width / 2, rect.middle)) < (width / 2 + 4, height / 2 + 4)
+        return int(under.all(axis=1).sum())
+
+    if places:
+        taken.append(rect := min(places, key=hides))
+        role, x = "edit_text" if point.role == "edit" else "ink", rect.x + width / 2
+        drawing.write(name, x, rect.y + height / 4, SIZE, role, bold=True, anchor=0.5, backed=True)
+        drawing.write(pair, x, rect.bottom - height / 4, SIZE - 2, "muted", anchor=0.5, backed=True)

@@ -2,36 +2,45 @@
 
 import numpy as np
 
-from ui.charts.drawing import Box, Drawing, Rect, Scale, Spot, Stroke, Trace
-from ui.charts.type import LINE, elided, width_of
-from ui.views.sheet import Curve, Plot
+from ui.charts.drawing import DASHED, Box, Drawing, Rect, Scale, Spot, Stroke, Trace
+from ui.charts.type import LINE, elided, shrunk, width_of
+from ui.views.sheet import Curve, Flag, Plot
 
-TICK, FLAG, POINT = 13, 15, 17
-LEFT = 52
+TICK, FLAG, SUBTITLE, POINT = 14, 17, 15, 20
+FLAG_PITCH = FLAG * LINE + 1
+LEFT = 58
+LEGEND, SAMPLE = 0.29, 40  # Its part of the width, and the length of its lines.
 
 
 def heights(plot: Plot) -> tuple[float, float]:
-    least = 110 + (len(plot.flags) + len(plot.points)) * POINT * LINE if plot.y.ticks else 50
-    return least, 2000 if plot.y.ticks else 200
+    if not plot.y.ticks:
+        return 50, 200
+    return 75 + len(plot.flags) * FLAG_PITCH + max(50, len(plot.points) * 22), 2000
 
 
 def draw(drawing: Drawing, plot: Plot, area: Rect) -> None:
-    size, left = (18, LEFT) if plot.y.ticks else (15, 0)
+    size, left = (20, LEFT) if plot.y.ticks else (17, 0)
     title = elided(plot.title, size, True, area.width - left)
     head = drawing.write(title, area.x + left, area.y + size * LINE / 2, size, bold=True)
-    subtitle = elided(plot.subtitle, 14, False, area.right - head.right - 12)
-    drawing.write(subtitle, head.right + 12, head.middle + 1, 14, "muted")
-    foot = 22 * any(text for _, text in plot.x.ticks) + 16 * bool(plot.x.title) or 8 * bool(plot.y.ticks)
-    top = head.bottom + (12 if plot.y.ticks else 2)
-    frame = Rect(area.x + left, top, area.width - left, area.bottom - foot - top)
+    subtitle = elided(plot.subtitle, SUBTITLE, False, area.right - head.right - 12)
+    drawing.write(subtitle, head.right + 12, head.middle + 1, SUBTITLE, "muted")
+    foot = 24 * any(text for _, text in plot.x.ticks) + 18 * bool(plot.x.title) or 9 * bool(plot.y.ticks)
+    named = sorted(flag for flag in plot.flags if flag.text)
+    top = head.bottom + max(12 if plot.y.ticks else 2, len(named) * FLAG_PITCH + 4)
+    legend = area.width * LEGEND * plot.sets_temperature
+    frame = Rect(area.x + left, top, area.width - left - legend, area.bottom - foot - top)
     across, up = Scale(plot.x, frame.x, frame.right), Scale(plot.y, frame.bottom, frame.y)
     _axes(drawing, frame, across, up)
     drawing.traces += [_trace(curve, across, up) for curve in plot.curves]
-    for number, flag in enumerate(plot.flags):
-        x = across.place(flag.x)
-        drawing.marks.append(Stroke(((x, frame.y), (x, frame.bottom)), flag.role, 1.5, True))
-        _tag(drawing, flag.text, x, frame.y + (number + 0.6) * FLAG * LINE * 1.05, FLAG, flag.role, frame)
-    _points(drawing, plot, frame, across, up)
+    if not plot.curves:
+        drawing.write("?", frame.x + frame.width / 2, frame.middle, 20, "muted", anchor=0.5, backed=True)
+    for flag in plot.flags:
+        height = (len(named) - named.index(flag)) * FLAG_PITCH if flag.text else 0
+        _flag(drawing, flag, across.place(flag.x), frame.y - height, frame)
+    for point in plot.points:
+        x, y = across.place(point.x), up.place(point.y)
+        drawing.marks.append(Box(Rect(x - 6, y - 6, 12, 12), point.role, radius=6))
+    _legend(drawing, plot, Rect(frame.right + 20, frame.y, legend - 20, frame.height))
     if plot.sets_temperature:
         drawing.spots.append(Spot(frame, "temperature", across=across))
 
@@ -50,44 +59,42 @@ def _axes(drawing: Drawing, frame: Rect, across: Scale, up: Scale) -> None:
         drawing.grounds.append(
             Stroke(((across.place(value), frame.y), (across.place(value), frame.bottom)), "grid")
         )
-    drawing.write_ticks(across, frame.bottom + 13, TICK, Rect(frame.x - 5, 0, frame.width + 5, 0))
-    drawing.write(across.axis.title, frame.x + frame.width / 2, frame.bottom + 30, 14, "muted", anchor=0.5)
+    drawing.write_ticks(across, frame.bottom + 15, TICK, Rect(frame.x - 5, 0, frame.width + 5, 0))
+    drawing.write(
+        across.axis.title, frame.x + frame.width / 2, frame.bottom + 34, SUBTITLE, "muted", anchor=0.5
+    )
 
 
 def _trace(curve: Curve, across: Scale, up: Scale) -> Trace:
     x, y = across.places(curve.x), up.places(curve.y)
     if not curve.stems:
-        return Trace(x, y, curve.role, 2.6 if up.axis.ticks else 1.8, curve.dashed, False)
+        return Trace(x, y, curve.role, 3 if up.axis.ticks else 2, curve.dashes, False)
     ends = np.column_stack([np.full_like(y, up.place(0)), y]).ravel()
-    width = min(max((across.stop - across.start) / len(x) * 0.9, 0.6), 5)
-    return Trace(np.repeat(x, 2), ends, curve.role, width, False, True)
+    width = min(max((across.stop - across.start) / len(x) * 0.9, 1.5), 5)
+    return Trace(np.repeat(x, 2), ends, curve.role, width, (), True)
 
 
-def _points(drawing: Drawing, plot: Plot, frame: Rect, across: Scale, up: Scale) -> None:
-    """Name each curve at its point, with the names pushed apart where they would meet."""
-    points = sorted(plot.points, key=lambda point: -point.y)
-    top = frame.y + len(plot.flags) * FLAG * LINE * 1.2
-    pitch = min(POINT * LINE * 1.05, (frame.bottom - top) / max(len(points), 1))
-    middles: list[float] = []
-    for point in points:
-        middles.append(max(up.place(point.y), (middles[-1] if middles else top - pitch / 2) + pitch))
-    for number, point in enumerate(points):
-        middle = min(middles[number], frame.bottom - pitch * (len(points) - number - 0.5))
-        x, y = across.place(point.x), up.place(point.y)
-        drawing.marks.append(Box(Rect(x - 5, y - 5, 10, 10), point.role, radius=5))
-        side = _tag(drawing, point.text, x, middle, int(pitch / LINE / 1.04), point.role, frame, gap=26)
-        drawing.marks.append(Stroke(((x, y), (x + side * 22, middle)), point.role))
+def _flag(drawing: Drawing, flag: Flag, x: float, top: float, frame: Rect) -> None:
+    """Its text flies above the frame, clear of the curves, on whichever side has room."""
+    drawing.marks.append(Stroke(((x, top), (x, frame.bottom)), flag.role, 1.5, DASHED))
+    on_left = x + 7 + width_of(flag.text, FLAG, True) > frame.right and x > frame.x + frame.width / 2
+    text = elided(flag.text, FLAG, True, (x - frame.x if on_left else frame.right - x) - 7)
+    place, middle = x + (-7 if on_left else 7), top + FLAG * LINE / 2 - 1
+    drawing.write(text, place, middle, FLAG, flag.role, bold=True, anchor=on_left, backed=on_left)
 
 
-def _tag(
-    drawing: Drawing, text: str, x: float, middle: float, size: int, role: str, frame: Rect, gap: int = 8
-) -> int:
-    """Write beside an upright line, on the side that has room: 1 is right and −1 is left."""
-    side = (
-        1
-        if x + gap + max(width_of(text, size, True), 200) <= frame.right or x < frame.x + frame.width / 2
-        else -1
-    )
-    text = elided(text, size, True, (frame.right - x if side > 0 else x - frame.x) - gap)
-    drawing.write(text, x + side * gap, middle, size, role, bold=True, anchor=side < 0, backed=True)
-    return side
+def _legend(drawing: Drawing, plot: Plot, area: Rect) -> None:
+    """A sample of each curve's line, its name, and its value at the cursor."""
+    if not plot.points:
+        return
+    pitch = min(44.0, area.height / len(plot.points))
+    size = int(min(POINT, pitch / LINE, area.width / 12))
+    for number, (point, curve) in enumerate(zip(plot.points, plot.curves, strict=True)):
+        y = area.y + (number + 0.5) * pitch
+        drawing.marks.append(Stroke(((area.x, y), (area.x + SAMPLE - 8, y)), curve.role, 3, curve.dashes))
+        value = drawing.write(point.value, area.right, y, size, anchor=1)
+        room = value.x - area.x - SAMPLE - 8
+        fitted = shrunk(point.text, size, True, room, size * 0.7)
+        drawing.write(
+            elided(point.text, fitted, True, room), area.x + SAMPLE, y, fitted, point.role, bold=True
+        )

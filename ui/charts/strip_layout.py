@@ -2,38 +2,35 @@
 
 from ui.charts.drawing import Box, Drawing, Rect, Spot, Stroke
 from ui.charts.type import LINE, elided, shrunk, width_of
-from ui.views.sheet import Strip
+from ui.views.sheet import Segment, Strip
 
 POINTER_HEIGHT = 24
-SIZE = 16
+SIZE = 17
 
 
-def height(strip: Strip) -> float:
-    return strip.height + POINTER_HEIGHT * strip.pointer_room
+def heights(strip: Strip) -> tuple[float, float]:
+    above = POINTER_HEIGHT * strip.pointer_room
+    return strip.height + above, strip.height * 1.4 + above
+
+
+def least_gutter(strip: Strip) -> float:
+    return width_of(strip.label, SIZE) + 14
 
 
 def draw(drawing: Drawing, strip: Strip, area: Rect, gutter: float) -> None:
-    gutter = max(gutter, width_of(strip.label, SIZE) + 14)
-    bar = Rect(area.x + gutter, area.bottom - strip.height, area.width - gutter, strip.height)
+    gutter, band = max(gutter, least_gutter(strip)), POINTER_HEIGHT * strip.pointer_room
+    bar = Rect(area.x + gutter, area.y + band, area.width - gutter, area.height - band)
     drawing.write(strip.label, bar.x - 14, bar.middle, SIZE, "muted", anchor=1)
     if not strip.segments:
         drawing.grounds.append(Box(bar, "track", radius=4))
+        drawing.write("?", bar.x + bar.width / 2, bar.middle, SIZE, "muted", anchor=0.5)
     for segment in strip.segments:
         width = (segment.stop - segment.start) * bar.width
         rect = Rect(bar.x + segment.start * bar.width, bar.y, max(width - 2, width / 2), bar.height)
         drawing.grounds.append(Box(rect, segment.role, (strip.label, segment.id), min(4, rect.width / 2)))
         if segment.id is not None:
             drawing.spots.append(Spot(rect, "row", segment.id))
-        lines, bold = segment.label.split("\n"), segment.text_role == "on_bar"
-        size = min(
-            shrunk(line, min(SIZE + (bar.height > 60) * 4, 20), bold, rect.width - 6, 12) for line in lines
-        )
-        if all(width_of(line, size, bold) <= rect.width - 4 for line in lines):
-            for number, line in enumerate(lines):
-                middle = bar.middle + (number - (len(lines) - 1) / 2) * size * LINE
-                drawing.write(
-                    line, rect.x + rect.width / 2, middle, size, segment.text_role, bold=bold, anchor=0.5
-                )
+        _name(drawing, segment, rect)
     above = bar.y - POINTER_HEIGHT / 2 - 1
     if strip.pointer:
         u, text = strip.pointer
@@ -45,3 +42,18 @@ def draw(drawing: Drawing, strip: Strip, area: Rect, gutter: float) -> None:
     elif strip.pointer_room:
         drawing.write("0", bar.x, above + 3, 13, "muted")
         drawing.write("1", bar.right - 2, above + 3, 13, "muted", anchor=1)
+
+
+def _name(drawing: Drawing, segment: Segment, rect: Rect) -> None:
+    """A thin segment goes without, and a wide one with a long name gets the start of it."""
+    lines, bold, room = segment.label.split("\n"), segment.text_role == "on_bar", rect.width - 4
+    largest = int(min(24, 0.8 * rect.height / len(lines) / LINE, 10 + rect.height / 4))
+    size = min(shrunk(line, largest, bold, room - 2, 13 if room > 70 else 10) for line in lines)
+    if room > 70:
+        lines = [elided(line, size, bold, room - 4) for line in lines]
+    if all(width_of(line, size, bold) <= room for line in lines):
+        for number, line in enumerate(lines):
+            middle = rect.middle + (number - (len(lines) - 1) / 2) * size * LINE
+            drawing.write(
+                line, rect.x + rect.width / 2, middle, size, segment.text_role, bold=bold, anchor=0.5
+            )

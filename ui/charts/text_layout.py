@@ -1,43 +1,48 @@
 """Notes and typeset formulas."""
 
 from ui.charts.drawing import Drawing, Rect, Stroke
-from ui.charts.type import LINE, width_of, wrapped
+from ui.charts.type import LINE, shrunk, width_of, wrapped
 from ui.views.sheet import Formula, Fraction, Note, Term
 
 POWER = 0.7  # The size of an exponent, in type sizes.
-RAISE = 0.32
+RAISE, KERN = 0.32, 0.05
 
 
-def note_lines(note: Note, width: float) -> tuple[str, ...]:
-    return wrapped(note.text, note.size, note.bold, int(width), note.lines, note.keep_end)
+def _fitted(note: Note, width: float) -> tuple[int, tuple[str, ...]]:
+    """A note that just overruns its line is set a little smaller, which looks better than a word alone."""
+    size = shrunk(note.text, note.size, note.bold, int(width), 0)
+    size = size if size >= 0.85 * note.size else note.size
+    return size, wrapped(note.text, size, note.bold, int(width), note.lines, note.keep_end)
 
 
 def note_height(note: Note, width: float) -> float:
-    return len(note_lines(note, width)) * note.size * LINE
+    return max(len(_fitted(note, width)[1]), 1) * note.size * LINE
 
 
 def draw_note(drawing: Drawing, note: Note, area: Rect) -> None:
-    drawing.write_lines(note_lines(note, area.width), area.x, area.y, note.size, note.role, note.bold)
+    size, lines = _fitted(note, area.width)
+    drawing.write_lines(lines, area.x, area.y, size, note.role, note.bold)
 
 
 def formula_height(formula: Formula) -> float:
-    return formula.size * (3.0 if any(isinstance(part, Fraction) for part in formula.parts) else 1.55)
+    return formula.size * (3.3 if any(isinstance(part, Fraction) for part in formula.parts) else 1.4)
 
 
 def draw_formula(drawing: Drawing, formula: Formula, area: Rect) -> None:
     size = formula.size
     while size > 4 and _width(formula.parts, size) > area.width:
         size -= 1
-    _draw_parts(
-        drawing, formula.parts, area.x + (area.width - _width(formula.parts, size)) / 2, area.middle, size
-    )
+    indent = (area.width - _width(formula.parts, size)) / 2 * formula.centred
+    _draw_parts(drawing, formula.parts, area.x + indent, area.middle, size)
 
 
 def _width(parts: tuple[Term | Fraction, ...], size: int) -> float:
     return sum(
         max(_width(part.top, size), _width(part.bottom, size)) + size / 2
         if isinstance(part, Fraction)
-        else width_of(part.text, size) + width_of(part.power, round(size * POWER))
+        else width_of(part.text, size)
+        + width_of(part.power, round(size * POWER))
+        + KERN * size * bool(part.power)
         for part in parts
     )
 
@@ -49,7 +54,7 @@ def _draw_parts(
         width = _width((part,), size)
         if isinstance(part, Fraction):
             drawing.marks.append(Stroke(((x, middle), (x + width, middle)), "ink", 1.5))
-            for terms, drop in ((part.top, -0.66), (part.bottom, 0.84)):
+            for terms, drop in ((part.top, -0.72), (part.bottom, 0.98)):
                 _draw_parts(drawing, terms, x + (width - _width(terms, size)) / 2, middle + drop * size, size)
         else:
             # SVG readers drop the spaces at the ends of a text, so they become distance.
@@ -57,7 +62,7 @@ def _draw_parts(
             drawing.write(part.text.strip(" "), x + indent, middle, size, part.role)
             drawing.write(
                 part.power,
-                x + width_of(part.text, size),
+                x + width_of(part.text, size) + KERN * size,
                 middle - RAISE * size,
                 round(size * POWER),
                 part.role,

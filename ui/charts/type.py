@@ -6,8 +6,11 @@ from importlib.resources import files
 
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
+from ui.views.words import right_to_left
+
 FAMILY = "Inter"
 LINE = 1.22  # The height of a line, in type sizes.
+STAND_INS = str.maketrans("⟨⟩", "‹›")  # Inter lacks the angle brackets of labels such as ⟨end of text⟩.
 
 
 @cache
@@ -36,15 +39,18 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, size: int, bold: bool = False) -> float:
-    return _metrics(size, bold).horizontalAdvance(text)
+    return _metrics(size, bold).horizontalAdvance(text.translate(STAND_INS))
 
 
+@lru_cache(maxsize=512)
 def elided(text: str, size: int, bold: bool, room: float, *, keep_end: bool = False) -> str:
     if width_of(text, size, bold) <= room:
         return text
 
+    dots = "\u200f…\u200f" if right_to_left(text) else "…"  # The marks put it on the side that was cut.
+
     def shortened(length: int) -> str:
-        return "…" + text[len(text) - length :] if keep_end else text[:length] + "…"
+        return dots + text[len(text) - length :] if keep_end else text[:length] + dots
 
     fits, too_long = -1, len(text)
     while too_long - fits > 1:
@@ -64,7 +70,7 @@ def shrunk(text: str, size: int, bold: bool, room: float, smallest: float) -> in
 def wrapped(
     text: str, size: int, bold: bool, room: int, most: int, keep_end: bool = False
 ) -> tuple[str, ...]:
-    """Break into at most `most` lines. What does not fit is left off the end, or with `keep_end` the start."""
+    """Break into up to `most` lines. What does not fit is left off the end, or with `keep_end` the start."""
     if width_of(text, size, bold) <= room:
         return (text,) if text else ()
     way = -1 if keep_end else 1

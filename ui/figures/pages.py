@@ -9,6 +9,7 @@ from engine.scene import Deck, Scene
 from engine.snapshot import take
 from models.errors import UserError
 from ui.views.compose import sheet_of
+from ui.views.quiz import answered, unanswered
 from ui.views.sheet import Sheet
 
 Read = Callable[[Scene], Mapping[Query, Reading]]
@@ -35,7 +36,7 @@ def scenes_to_show(deck: Deck, look: Look) -> list[tuple[int, Scene]]:
     return [
         (number, shown)
         for number, scene in enumerate(deck.scenes, 1)
-        for shown in [scene] * bool(scene.hide and look.questions) + [scene.but(hide=False)]
+        for shown in [scene] * (unanswered(scene) and look.questions) + [answered(scene)]
     ]
 
 

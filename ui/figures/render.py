@@ -1,4 +1,4 @@
-"""Paints pages as PNG, SVG and PDF. pyqtgraph's own exporters crash or leave hairlines, so Qt paints the scene."""
+"""Paints pages as PNG, SVG and PDF. Qt does it, as pyqtgraph's own exporters crash or leave hairlines."""
 
 from collections.abc import Iterable
 

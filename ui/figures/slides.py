@@ -78,7 +78,8 @@ def _set_title(slide: Slide, text: str, look: Look, width: int, height: int) -> 
 
 
 def _colour(look: Look, role: str) -> RGBColor:
-    return RGBColor.from_string(theme(look.colours).codes[role].lstrip("#"))
+    colour = theme(look.colours).colours[role]
+    return RGBColor(colour.red(), colour.green(), colour.blue())  # type: ignore[no-untyped-call]
 
 
 def _storable(text: str) -> str:

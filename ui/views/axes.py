@@ -10,7 +10,7 @@ from ui.views.sheet import Axis, Bars, Column, Row
 FAR = 1.7e308
 
 
-def round_step(span: float, most_steps: int = 4) -> float:
+def round_step(span: float, most_steps: float = 4) -> float:
     least = max(span, 1e-300) / most_steps
     unit = 10.0 ** math.floor(math.log10(least))
     return next(step * unit for step in (1, 2, 2.5, 5, 10) if step * unit >= least * (1 - 1e-9))
@@ -21,7 +21,7 @@ def plain_tick(value: float) -> str:
 
 
 def linear(low: float, high: float, name: Callable[[float], str] = plain_tick) -> Axis:
-    step = round_step(high / 2 - low / 2, 2)  # Halves, as the span from −1e308 to 1e308 is no float.
+    step = round_step(high / 2 - low / 2, 2.5)  # Halves, as the span from −1e308 to 1e308 is no float.
     ticks = (n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1))
     return Axis(low, high, tuple((tick, name(tick)) for tick in ticks))
 
@@ -54,9 +54,11 @@ def logarithmic(low: float, high: float, name: Callable[[int], str] = power_of_t
     return Axis(low, high, tuple((10.0**n, name(n)) for n in reversed(exponents)), log=True, title=title)
 
 
-def largest_share(rows: Sequence[Row], columns: Sequence[Column], whole_axis: bool) -> float:
-    """What the axis must reach: the named rows, or 100% where all tokens are on show."""
-    if not rows[-1].apart and len(rows) <= 10:
+def largest_share(
+    rows: Sequence[Row], columns: Sequence[Column], whole_axis: bool, *, fitted: bool = False
+) -> float:
+    """What the axis must reach: the named rows, or unless `fitted`, 100% where a few tokens are all."""
+    if not rows[-1].apart and len(rows) <= 10 and not fitted:
         return 1.0
     bars = (
         bar

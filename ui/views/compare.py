@@ -24,10 +24,15 @@ def compare(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment) -> Body
     ids = shown_ids(snapshots[0])
     panels = [Rows(snapshot, Moment(0.0, moment.held), ids) for snapshot in snapshots]
     columns = [_column(rows, place) for place, rows in enumerate(panels)]
-    return Body((panels[0].bars(columns),), lambda: _table(panels))
+    return Body((_headed(panels[0].bars(columns)),), lambda: _table(panels))
 
 
-def _title(snapshot: Snapshot) -> str:
+def _headed(bars: Bars) -> Bars:
+    """What differs between the panels is the point of the figure, so it is set large."""
+    return replace(bars, title_size=26)
+
+
+def _title(snapshot: Snapshot, panel: int) -> str:
     scene, reading = snapshot.scene, snapshot.origin.reading
     match scene.compare:
         case "model" if reading:
@@ -36,6 +41,8 @@ def _title(snapshot: Snapshot) -> str:
             return quoted(scene.prompt)
         case "order":
             return order_of(scene) or scene.order
+        case "shift" if scene.hide is True:
+            return ("First", "Second", "Third", "Fourth")[panel]
         case "shift":
             return f"Every logit {fixed(scene.shift, sign=True)}" if scene.shift else "As they are"
     key: str = scene.compare
@@ -45,10 +52,12 @@ def _title(snapshot: Snapshot) -> str:
 def _column(rows: Rows, panel: int) -> Column:
     snapshot = rows.snapshot
     scene, state = snapshot.scene, snapshot.final
-    subtitle = f"{keeps(state)} · {state.entropy_bits:.2f} bits"
+    subtitle = f"entropy {state.entropy_bits:.2f} bits"
+    if any(stage.on and stage.name != "temperature" for stage in snapshot.stages) or not scene.temperature:
+        subtitle = f"{keeps(state)} · {state.entropy_bits:.2f} bits"
     if scene.compare == "order" and "," not in scene.order:
         subtitle = f"{scene.order} · {keeps(state)}"
-    column = rows.shares(_title(snapshot), subtitle, state.probability, "softmax", kept=state.kept)
+    column = rows.shares(_title(snapshot, panel), subtitle, state.probability, "softmax", kept=state.kept)
     bars = list(column.bars)
     if scene.compare in ("model", "shift"):
         for place, id in enumerate(rows.ids):
@@ -63,7 +72,7 @@ def _prompts(scene: Scene, snapshots: Sequence[Snapshot]) -> Body:
     columns = [_column(rows, place) for place, rows in enumerate(panels)]
     pairs = list(zip(panels, columns, strict=True))
     largest = max(axes.largest_share(rows.rows, [column], scene.whole_axis) for rows, column in pairs)
-    stacks = tuple((axes.on_one_scale(rows.rows, [column], largest),) for rows, column in pairs)
+    stacks = tuple((_headed(axes.on_one_scale(rows.rows, [column], largest)),) for rows, column in pairs)
     return Body(
         (Beside(stacks, (1.0,) * len(stacks)),), lambda: _table(panels), "The same dials on different prompts"
     )
@@ -94,11 +103,11 @@ def _models(scene: Scene, snapshots: Sequence[Snapshot]) -> Body:
         own = iter(column.bars)
         bars = [Bar(None, "not one token here", "cut", "muted") if id is None else next(own) for id in ids]
         columns.append(replace(column, bars=(*bars, next(own, None))))
-    block: Bars = axes.on_one_scale(rows, columns, axes.largest_share(rows, columns, scene.whole_axis))
-    return Body((block,), lambda: _table(panels))
+    block = axes.on_one_scale(rows, columns, axes.largest_share(rows, columns, scene.whole_axis))
+    return Body((_headed(block),), lambda: _table(panels))
 
 
 def _table(panels: Sequence[Rows]) -> Table:
-    tables = [(_title(rows.snapshot), table_of(rows.snapshot, rows.ids)) for rows in panels]
+    tables = [(_title(rows.snapshot, n), table_of(rows.snapshot, rows.ids)) for n, rows in enumerate(panels)]
     lines: list[tuple[Cell, ...]] = [(title, *row) for title, table in tables for row in table.rows]
     return Table(("panel", *tables[0][1].headers), tuple(lines))

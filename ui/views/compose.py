@@ -1,17 +1,17 @@
 """The list of views, and the Sheet for a scene."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from engine.formats.tables import Table
 from engine.scene import Scene, View
 from engine.snapshot import Snapshot
 from ui.views import curves, draws, head, ideas, pipeline, steps, tail
 from ui.views.compare import compare
 from ui.views.passage import passage
-from ui.views.quiz import concealed, verdict
+from ui.views.quiz import concealed, concealed_table, unanswered, verdict
 from ui.views.sheet import Block, Body, Moment, Note, Sheet
-from ui.views.words import BLANK, caption, one_line
+from ui.views.words import BLANK, caption, one_line, right_to_left
 
 VIEW_GROUPS: dict[str, dict[View, str]] = {
     "Sampling": {
@@ -62,27 +62,31 @@ def sheet_of(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment = AT_RE
     body = (
         compare(scene, snapshots, moment) if scene.view == "compare" else _BODIES[scene.view](first, moment)
     )
-    blocks: list[Block] = list(concealed(body.blocks, scene.hide is True) if scene.hide else body.blocks)
-    prompt = body.heading or _with_blank(scene)
+    shown = concealed(body.blocks, scene.hide is True) if scene.hide else body.blocks
+    blocks: list[Block] = list(shown)
+    title, prompt = one_line(scene.title), body.heading or _with_blank(scene)
     if first.written and not body.heading:
         prompt = ""
         blocks.insert(0, passage(first))
+    elif body.heading and scene.view != "attention":
+        title, prompt = title or body.heading, ""
+    elif not prompt:
+        title = title or VIEW_TITLES[scene.view]
     if scene.guess.strip():
         blocks.append(verdict(first))
-    if scene.answer and not scene.hide:
-        blocks.append(Note(one_line(scene.answer), "winner", 20, bold=True))
-    if scene.title and body.heading and scene.view != "attention":
-        prompt = ""
-    source = caption(scene, snapshots)
-    return Sheet(
-        one_line(scene.title), prompt, tuple(blocks), source, lambda: replace(body.table(), caption=source)
-    )
+    if scene.answer:
+        blocks.append(Note("" if unanswered(scene) else one_line(scene.answer), "winner", 22, bold=True))
+    source = body.caption or caption(scene, snapshots)
+
+    def table() -> Table:
+        return replace(concealed_table(shown) if scene.hide else body.table(), caption=source)
+
+    return Sheet(title, prompt, tuple(blocks), source, table)
 
 
 def _with_blank(scene: Scene) -> str:
     if not scene.prompt:
         return f"⟨start of text⟩ {BLANK}" if scene.needs_model else ""
     text = one_line(scene.prompt[-500:])
-    last_letter = next((c for c in reversed(text) if c.isalpha()), "a")
-    # The mark keeps the blank at the end of right-to-left text, which is its left.
-    return f"{text} {BLANK}" + "\u200f" * (unicodedata.bidirectional(last_letter) in ("R", "AL"))
+    # The marks keep the blank at the end of right-to-left text, which is its left.
+    return f"\u200f{text} {BLANK}\u200f" if right_to_left(text) else f"{text} {BLANK}"

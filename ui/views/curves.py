@@ -7,44 +7,57 @@ import numpy as np
 from engine.formats.tables import Table
 from engine.ranking import Ranking
 from engine.snapshot import Snapshot
-from engine.softmax import softmax
+from engine.softmax import tempered
 from ui.views import axes
-from ui.views.numbers import dial, percent_or_none
+from ui.views.numbers import dial, percent, percent_or_none
 from ui.views.rows import Rows, shown_ids
 from ui.views.sheet import Body, Curve, Flag, Formula, Moment, Note, Numbers, Plot, Point, Term
 
 COLDEST, HOTTEST = 0.01, 100.0
 TEMPERATURES = np.geomspace(COLDEST, HOTTEST, 121)
 SERIES = 6  # As many as can be told apart.
+DASHES = ((), (4, 1.5), (1, 1.2), (6, 1.5, 1.2, 1.5), (2.4, 2.4), (8, 2.5))
+OTHERS_DASHES = (1, 3)
+VANISHING = -746  # The exponential of anything lower is 0 in a float.
 
 
 def curves(snapshot: Snapshot, _: Moment) -> Body:
     temperature = snapshot.scene.temperature
-    rows = Rows(snapshot, Moment(0.0), shown_ids(snapshot, SERIES - 1))
+    rows = Rows(snapshot, Moment(0.0), _followed(snapshot))
     shares = _over_temperature(snapshot.penalised, tuple(rows.ids))
     now = [float(snapshot.tempered[id]) for id in rows.ids]
     if rows.others is not None:
         now.append(float(snapshot.tempered[rows.others].sum()))
-    roles = ["muted" if row.apart else f"series_{place % SERIES}" for place, row in enumerate(rows.rows)]
+    roles = ["muted" if row.apart else f"series_{place}" for place, row in enumerate(rows.rows)]
     cursor = min(max(temperature, COLDEST), HOTTEST)
     plot = Plot(
         "Share of each token",
         "from greedy at the left to uniform at the right",
         axes.logarithmic(COLDEST, HOTTEST, lambda n: dial(10.0**n), "temperature"),
         axes.for_shares(1),
-        tuple(Curve(TEMPERATURES, shares[n], roles[n], dashed=row.apart) for n, row in enumerate(rows.rows)),
+        tuple(
+            Curve(TEMPERATURES, shares[n], roles[n], OTHERS_DASHES if row.apart else DASHES[n])
+            for n, row in enumerate(rows.rows)
+        ),
         (Flag(cursor, f"T = {dial(temperature)}", "ink"),),
         tuple(
-            Point(cursor, share, f"{row.label[:24]}  {percent_or_none(share)}", role)
-            for row, share, role in zip(rows.rows, now, roles, strict=True)
+            Point(
+                cursor,
+                share,
+                row.label,
+                role,
+                percent(share) if temperature and possible else percent_or_none(share),
+            )
+            for row, share, role, possible in zip(rows.rows, now, roles, _possible(rows), strict=True)
         ),
         sets_temperature=True,
     )
     boltzmann = Formula(
         (
-            Term("This is the Boltzmann distribution, p ∝ ", role="muted"),
-            Term("e", "−E / kT"),
-            Term(", with −z for the energy E.", role="muted"),
+            Term("This is the Boltzmann distribution, ", role="muted"),
+            Term("p = e", "−E / kT"),
+            Term(" / Z"),
+            Term(", with minus the logit for the energy E.", role="muted"),
         ),
         18,
     )
@@ -58,13 +71,26 @@ def curves(snapshot: Snapshot, _: Moment) -> Body:
     )
 
 
+def _followed(snapshot: Snapshot) -> list[int]:
+    """The top few tokens, which make way for those that are marked."""
+    ids, marked = shown_ids(snapshot, SERIES - 1), snapshot.rows(0)
+    chosen = sorted(ids, key=lambda id: id not in marked)[:SERIES]
+    return [id for id in ids if id in chosen]
+
+
+def _possible(rows: Rows) -> list[bool]:
+    allowed = np.isfinite(rows.snapshot.ranking.logits)
+    return [bool(allowed[rows.others].any() if row.id is None else allowed[row.id]) for row in rows.rows]
+
+
 @lru_cache(maxsize=1)
 def _over_temperature(ranking: Ranking, ids: tuple[int, ...]) -> Numbers:
     """[ids and then the others, temperatures]"""
-    columns = []
-    for temperature in TEMPERATURES:
-        shares = softmax(ranking.logits, temperature)
-        named = shares[list(ids)]
-        shares[list(ids)] = 0
-        columns.append([*named, shares.sum()])
-    return np.array(columns).T
+    gaps = np.maximum(tempered(ranking.falling, 1), VANISHING * HOTTEST)
+    places = ranking.ranks[list(ids)] - 1
+    named, others = gaps[places], np.delete(gaps, places)
+    counts = np.searchsorted(-others, -VANISHING * TEMPERATURES)
+    rest = [np.exp(others[:count] / t).sum() for t, count in zip(TEMPERATURES, counts, strict=True)]
+    weights = np.vstack([np.exp(named[:, None] / TEMPERATURES), rest])
+    shares: Numbers = weights / weights.sum(axis=0)
+    return shares

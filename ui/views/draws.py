@@ -6,10 +6,12 @@ from engine.draws import BAND, chance_band
 from engine.formats.tables import Cell, Table
 from engine.snapshot import Snapshot
 from engine.tokens import text_of
+from ui.views import axes
 from ui.views.numbers import counted, percent_or_none
 from ui.views.pipeline import keeps
 from ui.views.rows import Rows
 from ui.views.sheet import Axis, Bar, Body, Column, Moment, Note
+from ui.views.words import inline
 
 NAMED_OTHERS = 8
 
@@ -33,7 +35,7 @@ def many_draws(snapshot: Snapshot, moment: Moment) -> Body:
             won / count,
             percent_or_none(won / count),
             role,
-            aside=f"{won:,}×",
+            aside=f"({won:,})",
             band=(low / count, high / count),
         )
         seen.append(observed if bar.value else Bar(0.0, "never", "cut", "muted"))
@@ -43,10 +45,13 @@ def many_draws(snapshot: Snapshot, moment: Moment) -> Body:
         Column(f"Seen in {counted(count, 'draw')}", subtitle, tuple(seen), Axis(0, 1), "shares"),
     ]
     strays = _drawn_others(rows)
-    listed = ", ".join(f"{snapshot.tokens.label(id)} {tally[id]:,}×" for id in strays[:NAMED_OTHERS])
+    listed = ", ".join(f"{inline(snapshot.tokens.label(id))} {tally[id]:,}×" for id in strays[:NAMED_OTHERS])
     more = f" and {len(strays) - NAMED_OTHERS:,} more" if len(strays) > NAMED_OTHERS else ""
-    note = Note(f"Drawn from the others: {listed or 'none'}{more}", size=15, tells=True)
-    return Body((rows.bars(columns), *([] if rows.others is None else [note])), lambda: _table(rows))
+    note = Note(f"Drawn from the others: {listed or 'none'}{more}", size=16, tells=True)
+    # The first few draws swing widely, and the axis must not swing with them.
+    highest = rows.bars([expected]).columns[0].axis.high
+    bars = rows.bars(columns) if moment.progress >= 1 else axes.on_one_scale(rows.rows, columns, highest)
+    return Body((bars, *([] if rows.others is None else [note])), lambda: _table(rows))
 
 
 def _drawn_others(rows: Rows) -> list[int]:

@@ -33,6 +33,7 @@ from ui.views.sheet import (
     Strip,
     Term,
 )
+from ui.views.words import inline
 
 
 def toy_head(snapshot: Snapshot, moment: Moment) -> Body:
@@ -52,8 +53,11 @@ def toy_head(snapshot: Snapshot, moment: Moment) -> Body:
     bars = rows.bars([rows.logits("Logits", "hidden state · token"), rows.softmax()])
     id = focused(snapshot)[0]
     _, across, up = scene.vectors[id]
-    worked = f"{_product(x, across, 2)}  +  {_product(y, up, 2)}  =  {fixed(snapshot.origin.ranking.logits[id], 2)}"
-    arithmetic = Formula((Term(f"{tokens.label(id)[:24]}:  ", role="muted"), Term(worked)), 19, tells=True)
+    logit = fixed(snapshot.origin.ranking.logits[id], 2)
+    worked = f"{_product(x, across, 2)}  +  {_product(y, up, 2)}  =  {logit}"
+    arithmetic = Formula(
+        (Term(f"{inline(tokens.label(id), 20)}:  ", role="muted"), Term(worked)), 21, tells=True
+    )
     return Body(
         (Beside(((plane,), (bars, arithmetic)), (1, 1.35)),),
         lambda: table_of(snapshot, rows.ids),
@@ -64,7 +68,8 @@ def toy_head(snapshot: Snapshot, moment: Moment) -> Body:
 def real_head(snapshot: Snapshot, moment: Moment) -> Body:
     reading, id = snapshot.origin.reading, focused(snapshot)[0]
     assert reading is not None
-    dot, name, width = dot_product(reading, id), snapshot.tokens.label(id), reading.facts.d_model
+    dot, width = dot_product(reading, id), reading.facts.d_model
+    name = "a token" if snapshot.scene.hide is True else inline(snapshot.tokens.label(id))
     rows = Rows(snapshot, Moment(0.0, moment.held), lit=[id])
     tied = np.array_equal(dot.column, dot.embedding)
     running = np.concatenate([[0], np.cumsum(dot.products)])
@@ -102,7 +107,7 @@ def real_head(snapshot: Snapshot, moment: Moment) -> Body:
 
 def cost(snapshot: Snapshot, _: Moment) -> Body:
     scene, reading = snapshot.scene, snapshot.origin.reading
-    sizes = [("Your sizes", scene.d_model, scene.vocabulary)]
+    sizes = [("Sizes typed in", scene.d_model, scene.vocabulary)]
     blocks: list[Block] = []
     if reading:
         facts = reading.facts
@@ -117,7 +122,7 @@ def cost(snapshot: Snapshot, _: Moment) -> Body:
             Strip("One step", segments, 64),
             Note(
                 f"{facts.title}, counting weights only. Attention over a long text adds more to the layers.",
-                size=14,
+                size=16,
             ),
         ]
     costs = [head_cost(d_model, vocabulary) for _, d_model, vocabulary in sizes]
@@ -126,7 +131,7 @@ def cost(snapshot: Snapshot, _: Moment) -> Body:
             count,
             in_words(count),
             "softmax" if reading and not place else "logit",
-            aside=f"{size[1]:,} × {size[2]:,}",
+            aside=f"= {size[1]:,} × {size[2]:,}",
         )
         for place, (count, size) in enumerate(zip(costs, sizes, strict=True))
     )
@@ -135,9 +140,10 @@ def cost(snapshot: Snapshot, _: Moment) -> Body:
     formula = Formula((Term("cost  =  "), Term("d_model × vocabulary", role="softmax")), 26)
     lines = tuple((*size, count) for size, count in zip(sizes, costs, strict=True))
     return Body(
-        (formula, Bars(tuple(Row(name) for name, _, _ in sizes), (column,)), *blocks),
+        (formula, Bars(tuple(Row(name, tells=False) for name, _, _ in sizes), (column,)), *blocks),
         lambda: Table(("model", "d_model", "vocabulary", "multiply-adds"), lines),
         "What the output head costs",
+        " · ".join(f"{name}: d_model {width:,}, vocabulary {count:,}" for name, width, count in sizes),
     )
 
 
@@ -148,8 +154,8 @@ def _product(left: float, right: float, decimals: int) -> str:
 def _stems(title: str, subtitle: str, values: Numbers, role: str) -> Plot:
     """GPT-2 has a few huge dimensions, which would flatten all the rest."""
     sizes = np.abs(values)
-    reach = float(min(sizes.max(), 2 * np.quantile(sizes, 0.98))) or 1.0
+    reach = float(min(sizes.max(), 1.3 * np.quantile(sizes, 0.98))) or 1.0
     if beyond := int(np.count_nonzero(sizes > reach)):
         subtitle += f"; {beyond} off the scale, up to {fixed(values[sizes.argmax()])}"
-    curve = Curve(np.arange(len(values)) + 0.5, values, role, stems=True)
+    curve = Curve(np.arange(len(values), dtype=np.float64) + 0.5, values, role, stems=True)
     return Plot(title, subtitle.lstrip("; "), Axis(0, len(values)), Axis(-reach, reach), (curve,))

@@ -29,6 +29,7 @@ from ui.views.sheet import (
     Strip,
     Term,
 )
+from ui.views.words import inline
 
 
 def whole(snapshot: Snapshot, moment: Moment) -> Body:
@@ -50,7 +51,7 @@ def whole(snapshot: Snapshot, moment: Moment) -> Body:
         ),
         axes.linear(0, max(math.log2(size), 1)),
     )
-    bars = Bars(tuple(Row(name, "muted", False) for name, _, _ in cases), (entropies,))
+    bars = Bars(tuple(Row(name, "muted", False, tells=False) for name, _, _ in cases), (entropies,))
     return Body((*strips, bars), lambda: table_of(snapshot, rows.ids))
 
 
@@ -66,7 +67,7 @@ def _shared_out(rows: Rows, name: str, shares: Shares, main: bool) -> Strip:
         if share:
             segments.append(Segment(start, start + share, f"{row.label}\n{percent(share)}", *roles, row.id))
         start += share
-    return Strip(name, tuple(segments), 84 if main else 50)
+    return Strip(name, tuple(segments), 76 if main else 46)
 
 
 def shifted(snapshot: Snapshot, moment: Moment) -> Body:
@@ -107,7 +108,7 @@ def shifted(snapshot: Snapshot, moment: Moment) -> Body:
             if total
             else "Every exponential rounds to 0, and so does the sum"
         )
-        moral = f"{failure}. Subtracting the maximum is one more shift, and makes the largest term e⁰ = 1."
+        moral = f"{failure}. Subtracting the maximum makes the largest term e⁰ = 1."
     return Body((bars, Note(moral, "ink", 17, tells=True)), lambda: rows.table(bars))
 
 
@@ -117,9 +118,12 @@ def ratio(snapshot: Snapshot, moment: Moment) -> Body:
     rows = Rows(snapshot, Moment(0.0, moment.held), lit=pair)
     bars = rows.bars([rows.logits("Logits", "pick two rows"), rows.softmax()])
     if len(pair) < 2 or logits[pair[1]] == -math.inf:
-        return Body((bars, Note("A ratio needs two tokens that are not banned.")), lambda: rows.table(bars))
+        return Body(
+            (bars, Note("A ratio needs two tokens that are not banned.", size=18)), lambda: rows.table(bars)
+        )
     high, low = (float(logits[id]) for id in pair)
-    first, second = (snapshot.tokens.label(id) for id in pair)
+    first, second = (inline(snapshot.tokens.label(id), 20) for id in pair)
+    secret = snapshot.scene.hide is True
     gap = dial(round(high - low, 2)) if high - low < 1e7 else fixed(high - low)
     temperatures = sorted({0.5, 1.0, 2.0, temperature} - {0})
     ratios = [log10_ratio(high, low, t) for t in temperatures]
@@ -128,16 +132,20 @@ def ratio(snapshot: Snapshot, moment: Moment) -> Body:
         Bar(length, times(r), "softmax" if t == temperature else "logit")
         for t, r, length in zip(temperatures, ratios, lengths, strict=True)
     )
-    outcome: Block = Note("At T = 0 the top token takes all.", "ink", 20)
+    outcome: Block = Note("At T = 0 the top token takes all.", "ink", 20, tells=True)
     if temperature:
         result = Term(f" = {times(log10_ratio(high, low, temperature))}", role="softmax")
-        outcome = Formula((Term("e", f"{gap} / {dial(temperature)}"), result), 36, tells=True)
+        outcome = Formula((Term("e", f"{gap} / {dial(temperature)}"), result), 38, tells=True, centred=False)
     side = (
-        Note(f"{first} against {second}", "ink", 18, bold=True),
-        Note(f"The gap is {fixed(high, 2)} − {fixed(low, 2)} = {gap}".replace("− −", "+ "), size=17),
+        Note(f"{first} against {second}", "ink", 20, bold=True, tells=secret),
+        Note(
+            f"The gap is {fixed(high, 2)} − {fixed(low, 2)} = {gap}".replace("− −", "+ "),
+            size=18,
+            tells=secret,
+        ),
         outcome,
         Bars(
-            tuple(Row(f"T = {dial(t)}", bold=t == temperature) for t in temperatures),
+            tuple(Row(f"T = {dial(t)}", bold=t == temperature, tells=False) for t in temperatures),
             (Column("Times as likely", "whatever the other logits are", cells, Axis(0, 1)),),
         ),
     )

@@ -14,11 +14,11 @@ BRANCH_TOKENS = 6
 def passage(snapshot: Snapshot) -> Passage:
     scene, text = snapshot.scene, snapshot.written
     ids = [id for id, _ in text]
-    loop = repeat_start(ids)
+    loop = None if scene.hide else repeat_start(ids)
     here = len(text) if scene.rewind is None else scene.rewind
     first = max(0, here - NEARBY)
     words = [] if first else [Word(_shown(word)) for word in _prompt_words(scene.prompt)]
-    for span in spans(snapshot.tokens, ids[first : here + NEARBY]):
+    for span in spans(snapshot.tokens, ids[first : here + NEARBY * (not scene.hide)]):
         start, stop = first + span.start, first + span.stop
         share = min(share for _, share in text[start:stop])
         position = here if start <= here < stop else start
@@ -26,9 +26,9 @@ def passage(snapshot: Snapshot) -> Passage:
     remarks = [f"↻ repeats every {counted(loop[1], 'token')}"] if loop else []
     if snapshot.finished:
         remarks.append("the model ended the text")
-    ending = "" if scene.rewind is not None or snapshot.finished else f" {BLANK}"
-    branches = tuple(_from_the_fork(snapshot, branch) for branch in scene.branches)
-    return Passage(tuple(words), scene.rewind, ending, " · ".join(remarks), branches)
+    ending = "" if (scene.rewind is not None and not scene.hide) or snapshot.finished else f" {BLANK}"
+    branches = () if scene.hide else tuple(_from_the_fork(snapshot, branch) for branch in scene.branches)
+    return Passage(tuple(words), None if scene.hide else scene.rewind, ending, " · ".join(remarks), branches)
 
 
 def _prompt_words(prompt: str) -> list[str]:

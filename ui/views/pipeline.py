@@ -1,5 +1,7 @@
 """The main view: logits, softmax, what the filters leave, and the draw. Attention uses the same charts."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from engine.report import table_of
@@ -8,7 +10,7 @@ from engine.stages import Stage, State
 from ui.views.numbers import percent
 from ui.views.rows import Rows
 from ui.views.sheet import Block, Body, Column, Moment, Note, Segment, Strip
-from ui.views.words import DIAL_NAMES, cut_by, one_line, setting, tie_note
+from ui.views.words import DIAL_NAMES, cut_by, inline, one_line, setting, tie_note
 
 NARROWEST_SEGMENT = 0.006
 
@@ -16,7 +18,7 @@ NARROWEST_SEGMENT = 0.006
 def charts(snapshot: Snapshot, moment: Moment) -> Body:
     scene, stages = snapshot.scene, snapshot.shown_stages
     rows = Rows(snapshot, moment, kept=stages[-1].after.kept)
-    makers = {
+    makers: dict[str, Callable[[], Column]] = {
         "logits": lambda: rows.logits("Logits", "raw scores: only the gaps matter"),
         "softmax": lambda: rows.softmax(outlined=True),
         "kept": lambda: _kept(rows, stages),
@@ -67,7 +69,8 @@ def attention(snapshot: Snapshot, moment: Moment) -> Body:
     ]
     if any(stage.on and stage.name != "temperature" for stage in snapshot.stages):
         columns.append(_kept(rows, snapshot.stages))
-    asks = f"Layer {scene.layer}, head {scene.head}: where the last token, {tokens.label(tokens.size - 1)}, looks"
+    last = inline(tokens.label(tokens.size - 1))
+    asks = f"Layer {scene.layer}, head {scene.head}: where the last token, {last}, looks"
     return Body(
         (Note(asks, size=17), rows.bars(columns)),
         lambda: table_of(snapshot, rows.ids),
@@ -97,7 +100,7 @@ def _kept(rows: Rows, stages: tuple[Stage, ...]) -> Column:
 
 
 def _ties(stages: tuple[Stage, ...]) -> list[Note]:
-    return [Note(text, "edit_text", 14, tells=True)] if (text := tie_note(stages)) else []
+    return [Note(text, "edit_text", 16, tells=True)] if (text := tie_note(stages)) else []
 
 
 def _draw_strip(snapshot: Snapshot, moment: Moment) -> Strip:
@@ -117,7 +120,7 @@ def _draw_strip(snapshot: Snapshot, moment: Moment) -> Strip:
     if draw:
         u = draw.u * moment.progress
         picks = (
-            f" picks {tokens.label(draw.id)} ({percent(state.probability[draw.id])})"
+            f" picks {inline(tokens.label(draw.id))} ({percent(state.probability[draw.id])})"
             if winner is not None
             else ""
         )

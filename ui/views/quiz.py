@@ -2,56 +2,84 @@
 
 from dataclasses import replace
 
+from engine.formats.tables import Cell, Table
+from engine.scene import LAST_STEP, Scene
 from engine.snapshot import Snapshot
 from ui.views.numbers import percent_or_none
-from ui.views.sheet import Axis, Bar, Bars, Beside, Block, Formula, Note, Plot, Row, Strip
+from ui.views.sheet import Axis, Bar, Bars, Beside, Block, Formula, Note, Plot, Row, Strip, leaves
+from ui.views.words import inline, one_line
+
+HEADLINE = 28  # A note of this size is a result, and a question mark stands in for it.
+
+
+def unanswered(scene: Scene) -> bool:
+    """Whether the presenter still has something to reveal before the scene's answer."""
+    return bool(scene.hide or (scene.answer and scene.view == "steps" and scene.step < LAST_STEP))
+
+
+def answered(scene: Scene) -> Scene:
+    return scene.but(hide=False, step=LAST_STEP if scene.answer else scene.step)
 
 
 def concealed(blocks: tuple[Block, ...], everything: bool) -> tuple[Block, ...]:
-    """Hide the results. With `everything`, hide the tokens and their logits too."""
-    return tuple(
-        _concealed(block, everything)
-        for block in blocks
-        if not (isinstance(block, Note | Formula) and block.tells)
-    )
+    """Hide the results, and with `everything` the tokens and logits too. Each block keeps its place."""
+    return tuple(_concealed(block, everything) for block in blocks)
+
+
+def concealed_table(blocks: tuple[Block, ...]) -> Table:
+    """Only what the room can see."""
+    bars = next((block for block in leaves(blocks) if isinstance(block, Bars)), None)
+    if bars is None:
+        return Table(("hidden",), (("?",),))
+    lines: list[tuple[Cell, ...]] = [
+        (row.label, *(bar.text if (bar := column.bars[place]) else None for column in bars.columns))
+        for place, row in enumerate(bars.rows)
+    ]
+    return Table(("token", *(column.title for column in bars.columns)), tuple(lines))
 
 
 def _concealed(block: Block, everything: bool) -> Block:
     match block:
         case Beside():
             return replace(block, stacks=tuple(concealed(stack, everything) for stack in block.stacks))
+        case Note(tells=True):
+            return replace(block, text="?" * (block.size >= HEADLINE))
+        case Formula(tells=True):
+            return replace(block, parts=())
         case Plot():
             return replace(block, curves=(), points=(), flags=(), subtitle="")
         case Strip():
             return replace(block, segments=(), pointer=None)
         case Bars():
-            rows = tuple(_blank(row, everything) for row in block.rows)
             columns = tuple(
                 column
                 if column.kind in ("logits", "given") and not everything
                 else replace(
                     column,
                     subtitle="",
-                    bars=tuple(map(_unknown, column.bars)),
+                    bars=tuple(_unknown(bar, everything) for bar in column.bars),
                     axis=Axis(0, 1),
                     kind="result",
                 )
                 for column in block.columns
             )
-            return Bars(rows, columns)
+            return replace(block, rows=tuple(_blank(row, everything) for row in block.rows), columns=columns)
     return block
 
 
 def _blank(row: Row, everything: bool) -> Row:
     if row.apart:
         return row
-    return Row("?", "muted") if everything else row._replace(role="ink", bold=True)
+    if everything and row.tells:
+        return Row("?", "muted")
+    role = "edit_text" if row.role == "edit_text" else "ink"
+    return row._replace(role=role, bold=True, id=None if everything else row.id)
 
 
-def _unknown(bar: Bar | None) -> Bar | None:
+def _unknown(bar: Bar | None, everything: bool) -> Bar | None:
     if bar is None:
         return None
-    given = bar.aside if bar.aside.startswith("logit") else ""
+    given = bar.aside if bar.aside.startswith("logit") and not everything else ""
     return Bar(None, "?", "cut", "muted", given)
 
 
@@ -59,8 +87,10 @@ def verdict(snapshot: Snapshot) -> Note:
     """How the room's guess ranks. Its share waits until the bars are shown."""
     tokens, pieces = snapshot.tokens, snapshot.guess
     if not pieces:
-        return Note(f"“{snapshot.scene.guess.strip()}” is not among these tokens.", "edit_text", 20)
-    labels = [tokens.label(id) for id in pieces]
+        return Note(
+            f"“{inline(one_line(snapshot.scene.guess.strip()))}” is not among these tokens.", "edit_text", 20
+        )
+    labels = [inline(tokens.label(id)) for id in pieces]
     subject = (
         labels[0] if len(pieces) == 1 else f"{' + '.join(labels[:8])} is {len(pieces)} tokens. The first"
     )

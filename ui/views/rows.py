@@ -15,6 +15,7 @@ from engine.tokens import text_of
 from ui.views import axes
 from ui.views.numbers import dial, fixed, percent
 from ui.views.sheet import Axis, Bar, Bars, Column, Moment, Row
+from ui.views.words import inline
 
 Mask = NDArray[np.bool_]
 
@@ -92,7 +93,7 @@ class Rows:
         outline: Shares | None = None,
         zero: str = "",
     ) -> Column:
-        """Tokens outside `kept` are grey, and read "cut" if their share is gone. `zero` is for any other true 0."""
+        """Tokens outside `kept` are grey, and read "cut" once their share is gone. Other 0s read `zero`."""
         logits = self.snapshot.ranking.logits
 
         def bar(share: float, alive: bool, banned: bool, role: str, outline: float | None) -> Bar:
@@ -131,7 +132,9 @@ class Rows:
         )
 
     def bars(self, columns: Sequence[Column]) -> Bars:
-        largest = axes.largest_share(self.rows, columns, self.snapshot.scene.whole_axis)
+        scene = self.snapshot.scene
+        fitted = scene.view in ("attention", "draws") and not scene.whole_axis
+        largest = axes.largest_share(self.rows, columns, scene.whole_axis, fitted=fitted)
         held = (
             [column.axis.high for column in self._held.columns if column.kind == "shares"]
             if self._held
@@ -153,10 +156,13 @@ class Rows:
 
     def _row(self, id: int) -> Row:
         snapshot = self.snapshot
-        label = snapshot.tokens.label(id) + (f" ({id + 1})" if snapshot.scene.source == "attention" else "")
+        label, source = snapshot.tokens.label(id), snapshot.scene.source
+        if source == "attention":
+            label = f"{inline(label)} ({id + 1})"
+        tells = self.others is not None or source not in ("attention", "toy-head")  # Those are not ranked.
         if id == self.winner or id in self._lit:
-            return Row(label, "winner", id=id)
+            return Row(label, "winner", id=id, tells=tells)
         if id in snapshot.edits or id in snapshot.pins or [id] == snapshot.guess[:1]:
-            return Row(label, "edit_text", id=id)
+            return Row(label, "edit_text", id=id, tells=tells)
         cut = self._kept is not None and not self._kept[id]
-        return Row(label, "muted" if cut else "ink", not cut, id)
+        return Row(label, "muted" if cut else "ink", not cut, id, tells=tells)

@@ -27,6 +27,7 @@ class Row(NamedTuple):
     bold: bool = True
     id: int | None = None  # The token, if the row is one.
     apart: bool = False  # A closing row, such as the others or a sum, which may overrun the axis.
+    tells: bool = True  # Its label gives away which tokens lead.
 
 
 class Bar(NamedTuple):
@@ -54,6 +55,7 @@ class Column:
 class Bars:
     rows: tuple[Row, ...]
     columns: tuple[Column, ...]
+    title_size: int = 20
 
 
 class Segment(NamedTuple):
@@ -97,7 +99,7 @@ class Curve:
     x: Numbers
     y: Numbers
     role: str
-    dashed: bool = False
+    dashes: tuple[float, ...] = ()  # Lengths of line and gap in turn, so that colour is not the only signal.
     stems: bool = False  # Upright lines from zero, not one line through the points.
 
 
@@ -114,6 +116,7 @@ class Point(NamedTuple):
     y: float
     text: str
     role: str
+    value: str = ""
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class Plot:
     y: Axis
     curves: tuple[Curve, ...]
     flags: tuple[Flag, ...] = ()
-    points: tuple[Point, ...] = ()
+    points: tuple[Point, ...] = ()  # One on each curve, or none. They make the legend.
     sets_temperature: bool = False
 
 
@@ -151,11 +154,12 @@ class Formula:
     parts: tuple[Term | Fraction, ...]
     size: int = 24
     tells: bool = False
+    centred: bool = True
 
 
 @dataclass(frozen=True)
 class Note:
-    text: str
+    text: str  # An empty one keeps a line free.
     role: str = "muted"
     size: int = 16
     bold: bool = False
@@ -180,6 +184,7 @@ class Body:
     blocks: tuple[Block, ...]
     table: Callable[[], Table]
     heading: str = ""  # In place of the prompt.
+    caption: str = ""  # In place of the source and the dials.
 
 
 @dataclass(frozen=True)

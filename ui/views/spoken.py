@@ -21,7 +21,7 @@ from ui.views.sheet import (
     Term,
     leaves,
 )
-from ui.views.words import setting
+from ui.views.words import inline, setting
 
 
 def described(sheet: Sheet) -> str:
@@ -54,7 +54,7 @@ def _block(block: Block) -> str:
                 segment.label.replace("\n", " ") for segment in block.segments
             )
         case Plot():
-            marks = [flag.text for flag in block.flags] + [point.text for point in block.points]
+            marks = [flag.text for flag in block.flags] + [f"{p.text} {p.value}" for p in block.points]
             return ", ".join(part for part in (f"Plot: {block.title}", block.subtitle, *marks) if part)
         case Plane():
             return ", ".join(
@@ -72,9 +72,8 @@ def _term(part: Term | Fraction) -> str:
 def arithmetic(snapshot: Snapshot, id: int) -> list[str]:
     """Every step from this token's logit to its chance of being drawn."""
     temperature, logit = snapshot.scene.temperature, float(snapshot.ranking.logits[id])
-    lines = [
-        f"{snapshot.tokens.label(id)}   id {id}, rank {snapshot.ranking.ranks[id]:,} of {snapshot.tokens.size:,}"
-    ]
+    rank = f"rank {snapshot.ranking.ranks[id]:,} of {snapshot.tokens.size:,}"
+    lines = [f"{inline(snapshot.tokens.label(id), 60)}   id {id}, {rank}"]
     if logit == -math.inf:
         return [*lines, "Banned: z = −∞, so its share is 0."]
     edit = f", with an edit of {fixed(snapshot.edits[id], 4, sign=True)}" if id in snapshot.edits else ""

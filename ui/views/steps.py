@@ -1,5 +1,6 @@
 """Softmax one step at a time, in numbers that a calculator will confirm."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,8 @@ from engine.snapshot import Snapshot
 from engine.softmax import Logits, tempered
 from ui.views.numbers import dial, percent, significant
 from ui.views.rows import Rows
-from ui.views.sheet import Axis, Bar, Bars, Body, Column, Formula, Fraction, Moment, Note, Row, Term
+from ui.views.sheet import Axis, Bar, Bars, Beside, Body, Column, Formula, Fraction, Moment, Note, Row, Term
+from ui.views.words import inline
 
 SAFE_EXPONENT = 200  # A school calculator gives up near e²³⁰.
 LOGIT, DIVIDE, EXPONENTIAL, SUM, SHARE = range(1, 6)
@@ -51,28 +53,32 @@ def steps(snapshot: Snapshot, moment: Moment) -> Body:
     bars = Bars((*rows.rows, Row("4  Sum", "ink" if step >= SUM else "muted", apart=True)), tuple(shown))
 
     id = focused(snapshot)[0]
-    logit, exponent, weight = (
-        significant(logits[id], 5),
-        significant(scaled[id], 5),
-        significant(weights[id], 5),
-    )
-    gap = f"({logit} − {significant(top, 5)})".replace("− −", "+ ") if lowered else logit
-    worked = [
-        [Term(f"{snapshot.tokens.label(id)[:24]}:  ", role="muted"), Term(gap)],
-        [Term(f" / {dial(temperature)} = {exponent}")],
-        [Term(",    e", exponent), Term(f" = {weight}")],
-        [Term(f",    {weight} / {significant(total, 5)}")],
-        [Term(f" = {percent(snapshot.tempered[id])}" if logits[id] > -np.inf else " = 0", role="softmax")],
+    logit, exponent, weight = (_short(value) for value in (logits[id], scaled[id], weights[id]))
+    gap = f"({logit} − {_short(top)})".replace("− −", "+ ") if lowered else logit
+    share = percent(snapshot.tempered[id]) if logits[id] > -np.inf else "0"
+    name = Term(f"{inline(snapshot.tokens.label(id), 16)}:  ", role="muted")
+    lines = [
+        [(LOGIT, name), (LOGIT, Term(gap)), (DIVIDE, Term(f" / {dial(temperature)} = {exponent}"))],
+        [(EXPONENTIAL, Term("e", exponent)), (EXPONENTIAL, Term(f" = {weight}"))],
+        [(SUM, Term(f"{weight} / {_short(total)}")), (SHARE, Term(f" = {share}", role="softmax"))],
     ]
-    arithmetic = Formula(tuple(term for part in worked[:step] for term in part), 19, tells=True)
-    return Body((_formula(step, z), bars, arithmetic), lambda: rows.table(bars))
+    arithmetic = tuple(
+        Formula(tuple(term for due, term in line if due <= step), 22, tells=True, centred=False)
+        for line in lines
+    )
+    return Body((Beside(((_formula(step, z),), arithmetic), (1, 1.2)), bars), lambda: rows.table(bars))
+
+
+def _short(value: float) -> str:
+    """Five digits, without the zeros that a calculator would leave off."""
+    return re.sub(r"\.0+$|(\.\d*?[1-9])0+$", r"\1", significant(value, 5))
 
 
 def _precise(column: Column) -> Column:
     """More digits than the back row needs, as the exponential magnifies rounding."""
 
     def exact(bar: Bar | None) -> Bar | None:
-        if bar is None or bar.value is None or not 0 < abs(bar.value) < 1e7:
+        if bar is None or bar.value is None or abs(bar.value) >= 1e7:
             return bar
         return bar._replace(text=dial(round(bar.value, 3)), aside="")
 
@@ -92,5 +98,5 @@ def _formula(step: int, z: str) -> Formula:
         return "edit_text" if step in due else "ink"
 
     top = Term("e", f"{z.replace('z', 'zᵢ', 1)} / T", lit(LOGIT, DIVIDE, EXPONENTIAL))
-    bottom = (Term("Σⱼ ", role=lit(SUM)), Term("e", f"{z.replace('z', 'zⱼ', 1)} / T", lit(SUM)))
-    return Formula((Term("pᵢ", role=lit(SHARE)), Term("  =  "), Fraction((top,), bottom)))
+    bottom = (Term("Σⱼ  ", role=lit(SUM)), Term("e", f"{z.replace('z', 'zⱼ', 1)} / T", lit(SUM)))
+    return Formula((Term("pᵢ", role=lit(SHARE)), Term("  =  "), Fraction((top,), bottom)), 32)

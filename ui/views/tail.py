@@ -74,10 +74,10 @@ def _chances(snapshot: Snapshot) -> tuple[Block, ...]:
         return percent(min(at_least_once(share, n), 0.9999 if share < 1 else 1)) if share else "0%"
 
     blocks = [
-        Note(f"Outside the top {k:,}", "ink", 18, bold=True),
-        Note("In one draw"),
-        Note(percent_or_none(share), "ink", 28, bold=True, tells=True),
-        Note(f"At least once in {counted(n, 'draw')}"),
+        Note(f"Outside the top {k:,}", "ink", 20, bold=True),
+        Note("In one draw", size=18),
+        Note(percent_or_none(share), "ink", 32, bold=True, tells=True),
+        Note(f"At least once in {counted(n, 'draw')}", size=18),
         Note(chance(share), "edit_text", 40, bold=True, tells=True),
         Note(f"1 − (1 − {share:.4g}){power_of_ten(n)[2:]}", tells=True),
     ]

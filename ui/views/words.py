@@ -1,6 +1,7 @@
 """Dials, sources and edits, put into words for titles and captions."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 
 from engine.scene import ORDERS, Scene
@@ -55,8 +56,20 @@ def one_line(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in marked)
 
 
+def right_to_left(text: str) -> bool:
+    """Whether the last letter is Hebrew, Arabic or the like."""
+    last = next((c for c in reversed(text) if c.isalpha()), "a")
+    return unicodedata.bidirectional(last) in ("R", "AL")
+
+
+def inline(text: str, most: int = 30) -> str:
+    """A user's text within a line. The mark stops right-to-left text from taking the next number along."""
+    return text[:most] + "…" * (len(text) > most) + "\u200e" * right_to_left(text[:most])
+
+
 def quoted(text: str) -> str:
-    return "“" + ("…" if len(text) > QUOTED_LENGTH else "") + one_line(text[-QUOTED_LENGTH:]) + "”"
+    end = one_line(text[-QUOTED_LENGTH:])
+    return "“" + "…" * (len(text) > QUOTED_LENGTH) + inline(end, len(end)) + "”"
 
 
 def caption(scene: Scene, snapshots: Sequence[Snapshot]) -> str:
@@ -75,10 +88,8 @@ def caption(scene: Scene, snapshots: Sequence[Snapshot]) -> str:
         parts.append(f"only the last {len(readings[0].input_ids):,} tokens fit the context")
     if scene.view == "attention":
         parts.append(f"layer {scene.layer}, head {scene.head}")
-    parts.append(
-        "softmax over "
-        + ("each whole vocabulary" if varied == "model" else f"all {first.tokens.size:,} tokens")
-    )
+    whole = f"all {first.tokens.size:,} tokens" if first.tokens.size > 1 else "1 token"
+    parts.append(f"softmax over {'each whole vocabulary' if varied == 'model' else whole}")
     default = Scene()
     on = [key for key in DIAL_NAMES if key == "temperature" or getattr(scene, key) != getattr(default, key)]
     parts += [setting(key, getattr(scene, key)) for key in on if key != varied]
@@ -86,14 +97,15 @@ def caption(scene: Scene, snapshots: Sequence[Snapshot]) -> str:
         parts.append("no filter")
     if scene.stage_order != ORDERS[default.order] and varied != "order" and "→" in order_of(scene):
         parts.append(f"order {order_of(scene)}")
-    parts += _edits(first)
+    parts += [counted(len(first.edits), "edit")] if first.edits and scene.hide is True else _edits(first)
     parts.append(f"seed {scene.seed}" + (f", draw {scene.used + scene.draw:,}" if scene.draw else ""))
     return " · ".join([*parts, "one scale for all panels"] if varied else parts)
 
 
 def _edits(snapshot: Snapshot) -> list[str]:
     edits = [
-        f"{snapshot.tokens.label(id)[:30]} {'banned' if amount == -math.inf else fixed(amount, 2, sign=True)}"
+        f"{inline(snapshot.tokens.label(id))} "
+        + ("banned" if amount == -math.inf else fixed(amount, 2, sign=True))
         for id, amount in snapshot.edits.items()
     ]
     more = f" and {len(edits) - LISTED_EDITS} more" if len(edits) > LISTED_EDITS else ""
