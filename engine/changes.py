@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from engine.reading import query_of
 from engine.scene import Scene
 from engine.snapshot import Snapshot, snapshot_of
 from engine.tokens import find, name_of
@@ -21,7 +22,7 @@ def changed(scene: Scene, **changes: Any) -> Scene:
         lapsed |= NO_TEXT
     if new.source != scene.source:
         lapsed |= NO_MARKS | {"draw": 0}
-    elif new.source == "attention" and (new.prompt, new.model) != (scene.prompt, scene.model):
+    elif new.source == "attention" and query_of(new) != query_of(scene):
         lapsed |= NO_MARKS
     elif new.source == "model" and new.model != scene.model:
         lapsed |= NO_MARKS | {"pins": tuple(pin for pin in scene.pins if isinstance(pin, str))}

@@ -101,8 +101,8 @@ def _check_settings(scene: Scene) -> None:
     for key, (low, high) in RANGES.items():
         value = getattr(scene, key)
         if not low <= value <= high:
-            hint = f" For {value:g}%, write {value / 100:g}." if high == 1 and 1 < value <= 100 else ""
-            given = f"{value:g}" if isinstance(value, float) else value
+            hint = f" For {value:g}%, write {value / 100:g}." if high == 1 and 2 <= value <= 100 else ""
+            given = f"{value:.15g}" if isinstance(value, float) else value
             raise UserError(
                 f"{key} is {given}, but it must be between {_plain(low)} and {_plain(high)}.{hint}"
             )

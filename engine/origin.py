@@ -65,7 +65,8 @@ def _attention(reading: Reading, layer: int, head: int) -> Origin:
     assert scores is not None
     if layer > facts.layers or head > facts.heads:
         raise UserError(
-            f"{facts.title} has {facts.layers} layers of {facts.heads} heads, so it has no layer {layer}, head {head}."
+            f"{facts.title} has {facts.layers} layers of {facts.heads} heads, "
+            f"so it has no layer {layer}, head {head}."
         )
     tokens = PromptTokens(reading.vocabulary, reading.input_ids)
     return Origin(tokens, Ranking(scores[layer - 1, head - 1].astype(np.float64)), reading)

@@ -6,6 +6,7 @@ from engine.softmax import Ids, Logits, Shares, entropy_bits
 
 # .4 + .3 is 0.69999… in floats. That must still reach .7.
 ROUNDING = 1e-12
+EPSILON = 2.0**-53
 LARGEST = float(np.finfo(np.float64).max)
 
 
@@ -24,7 +25,8 @@ def top_k(k: int) -> slice:
 
 def top_p(shares: Shares, p: float) -> slice:
     """The fewest tokens whose shares reach p, with the one that crosses."""
-    return slice(int(np.searchsorted(np.cumsum(shares), p - ROUNDING)) + 1)
+    slack = max(ROUNDING, len(shares) * EPSILON)  # Each addition rounds once more.
+    return slice(int(np.searchsorted(np.cumsum(shares), p - slack)) + 1)
 
 
 def min_p(shares: Shares, fraction: float) -> slice:
@@ -36,5 +38,6 @@ def typical_p(shares: Shares, p: float) -> Ids:
     """The tokens whose surprise is nearest to the entropy, until their shares reach p."""
     with np.errstate(divide="ignore"):
         surprise = -np.log2(shares)
-    nearest_first = np.argsort(np.abs(surprise - entropy_bits(shares)), kind="stable")
+    distance = np.abs(surprise - entropy_bits(shares)).round(9)  # So that a tie goes to the likelier.
+    nearest_first = np.argsort(distance, kind="stable")
     return np.sort(nearest_first[top_p(shares[nearest_first], p)])

@@ -146,7 +146,9 @@ def _seen(scene: Scene, origin: Origin) -> tuple[int, ...]:
 def _edited(ranking: Ranking, edits: tuple[tuple[int, float], ...], shift: float) -> Ranking:
     logits = ranking.logits + shift
     for id, amount in edits:
-        logits[id] = min(float(logits[id]) + amount, sampling.LARGEST)
+        logit = float(logits[id])
+        banned = -np.inf in (logit, amount)
+        logits[id] = -np.inf if banned else np.clip(logit + amount, -sampling.LARGEST, sampling.LARGEST)
     edited = Ranking(logits)
     if not edited.allowed:
         raise UserError("Every token is banned, so none can be drawn. Lift at least one ban.")

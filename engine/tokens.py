@@ -84,8 +84,12 @@ def name_of(tokens: Tokens, id: int) -> Token:
 
 def pieces(tokens: Tokens, text: str) -> list[int]:
     """The one token that is `text`, or the several that make it."""
-    id = tokens.id_of(piece_of(text))
-    return tokens.encode(text) if id is None else [id]
+    if (id := tokens.id_of(piece_of(text))) is not None:
+        return [id]
+    if isinstance(tokens, NamedTokens):  # A name has no pieces, but its outer spaces are easily missed.
+        ids = (tokens.id_of(piece_of(form)) for form in (text.strip(), f" {text.strip()}"))
+        return [id for id in ids if id is not None][:1]
+    return tokens.encode(text)
 
 
 def find(tokens: Tokens, token: Token, *, first_piece: bool = False) -> int:
@@ -104,7 +108,7 @@ def find(tokens: Tokens, token: Token, *, first_piece: bool = False) -> int:
 def guessed(tokens: Tokens, guess: str, text_before: str) -> list[int]:
     """The pieces of a word called out by the room, which never says the space that comes before it."""
     if isinstance(tokens, NamedTokens):
-        ids = (tokens.id_of(piece_of(form)) for form in (guess, guess.strip(), f" {guess.strip()}"))
-        return [id for id in ids if id is not None][:1]
+        return pieces(tokens, guess)
+    guess = guess.rstrip()
     needs_space = guess[:1].isalnum() and text_before[-1:].strip() != ""
     return pieces(tokens, f" {guess}" if needs_space else guess)

@@ -1,7 +1,9 @@
 """The one thread that owns the models. The newest request of each asker wins."""
 
+import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from engine.reading import Query, Reader, Reading
@@ -36,7 +38,7 @@ class Worker:
         *,
         urgent: bool = True,
     ) -> None:
-        """`deliver` is called on the worker's thread, unless the same asker asks again before its turn."""
+        """`deliver` is called on the worker's thread, unless a newer request of `asker` overtakes it."""
         with self._changed:
             self._waiting[asker] = _Request(queries, deliver, urgent)
             if urgent:
@@ -65,18 +67,20 @@ class Worker:
                     break
                 restarts, self._restarts = self._restarts, []
                 turn = sorted(self._waiting, key=lambda asker: not self._waiting[asker].urgent)[:1]
-                requests = [self._waiting.pop(asker) for asker in turn]
+                requests = {asker: self._waiting.pop(asker) for asker in turn}
             for provider, then in restarts:
                 self._reader.close()
                 self._reader.provider = provider
-                then()
-            for request in requests:
-                self._answer(request)
+                with _surviving():
+                    then()
+            for asker, request in requests.items():
+                with _surviving():
+                    self._answer(asker, request)
             if not self._waiting:
                 self._reader.keep_only(self._in_use)
         self._reader.close()
 
-    def _answer(self, request: _Request) -> None:
+    def _answer(self, asker: Hashable, request: _Request) -> None:
         self._reader.keep_only(self._in_use | {query.model for query in request.queries})
         answer: Answer
         try:
@@ -85,5 +89,15 @@ class Worker:
             return
         except Exception as error:  # The asker shows it. This thread must live on.
             answer = error
-        if not self._closing:
+        stale = self._waiting.get(asker, request).queries != request.queries
+        if not self._closing and not stale:
             request.deliver(answer)
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    """Report a callback's bug as a thread's crash is reported, but go on serving."""
+    try:
+        yield
+    except Exception:
+        threading.excepthook(threading.ExceptHookArgs((*sys.exc_info(), threading.current_thread())))

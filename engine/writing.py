@@ -26,7 +26,7 @@ class Span:
 
 
 def written_on(snapshot: Snapshot, forced: int | None = None) -> Scene:
-    """Append `forced`, or the token on show, or a new draw. A text that this departs from stays as a branch."""
+    """Append `forced`, or the token on show, or a new draw. A text that is left stays as a branch."""
     scene = snapshot.scene
     spent = scene.draw
     id = forced
@@ -54,11 +54,13 @@ def rewound(scene: Scene, position: int) -> Scene:
 
 def on_branch(scene: Scene, index: int) -> Scene:
     branches = (*scene.branches[:index], scene.written, *scene.branches[index + 1 :])
-    return scene.but(written=scene.branches[index], branches=branches, rewind=None, draw=0)
+    return scene.but(
+        written=scene.branches[index], branches=branches, rewind=None, used=scene.used + scene.draw, draw=0
+    )
 
 
 def generate(scene: Scene, reader: Reader, count: int) -> Iterator[Snapshot]:
-    """Write up to `count` tokens, and yield after each the snapshot that it was drawn from, with the new text."""
+    """Write up to `count` tokens. After each, yield the snapshot that it came from, with the new text."""
     for _ in range(count):
         (snapshot,) = take(scene, reader.read_scene(scene))
         scene = written_on(snapshot)

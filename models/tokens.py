@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,6 +16,11 @@ _OTHERS = [byte for byte in range(256) if byte not in _PRINTABLE]
 _TO_BYTE = {0x100 + index: byte for index, byte in enumerate(_OTHERS)}
 _FALLBACK_BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 _SPACE_MARK = "▁"
+
+
+class Encoder(NamedTuple):
+    encode: Callable[[str], list[int]]
+    opening: tuple[int, ...]  # What the model was trained to see before every text, such as Llama's <s>.
 
 
 class _Added(msgspec.Struct):
@@ -59,7 +64,7 @@ def read_pieces(path: Path, size: int) -> list[bytes]:
     return [found.get(id, b"") for id in range(size)]
 
 
-def read_encoder(path: Path) -> Callable[[str], list[int]]:
+def read_encoder(path: Path) -> Encoder:
     from tokenizers import Tokenizer
 
     try:
@@ -70,9 +75,11 @@ def read_encoder(path: Path) -> Callable[[str], list[int]]:
         else:
             tokenizer.no_padding()
             tokenizer.no_truncation()
+        bare, framed = (list(tokenizer.encode("a", add_special_tokens=add).ids) for add in (False, True))
+        opening = tuple(framed[: framed.index(bare[0])]) if bare else ()
     except Exception as error:  # The library raises plain Exception.
         raise UserError(f"{path.name} cannot be read: {error}. Get a fresh copy of it.") from error
-    return lambda text: list(tokenizer.encode(text, add_special_tokens=False).ids)
+    return Encoder(lambda text: list(tokenizer.encode(text, add_special_tokens=False).ids), opening)
 
 
 def _spelling(file: _File) -> Callable[[str], bytes]:

@@ -14,7 +14,7 @@ class Vocabulary:
         self.size = design.vocabulary_size
         self.start_id = design.start_id
         self.end_ids = frozenset(design.end_ids)
-        self._encode = read_encoder(folder / TOKENIZER)
+        self._encode, self.opening = read_encoder(folder / TOKENIZER)
         self._pieces = read_pieces(folder / TOKENIZER, self.size)
         # Where a byte has both a fallback token and an ordinary one, the ordinary one comes later and wins.
         self._ids = {piece: id for id, piece in enumerate(self._pieces) if piece}
