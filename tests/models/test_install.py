@@ -1,4 +1,5 @@
 import errno
+import io
 import os
 import shutil
 import subprocess
@@ -9,8 +10,10 @@ from types import SimpleNamespace
 import pytest
 
 from models import store
+from models.catalogue import CATALOGUE
 from models.errors import UserError
-from models.install import add
+from models.install import add, fetch
+from models.packs import pack
 from models.progress import Cancelled
 from tests.tiny_models import write_tiny
 
@@ -62,6 +65,23 @@ def test_a_killed_install_leaves_the_old_model_and_no_litter(tiny, stored):
     assert stored() == before
 
 
+def test_a_killed_download_leaves_no_model_and_the_next_one_works(hub, stored):
+    with paused_install("someone/Tiny", "Downloading") as process:
+        process.kill()
+    assert [model.state for model in store.listing()] == ["missing"] * 3
+    assert stored() == {}
+    store.verify(add("someone/Tiny"))
+
+
+def test_a_model_that_is_fetched_twice_at_once_is_downloaded_once(hub):
+    write_tiny(repo := hub.root / CATALOGUE["gpt2"].repo)
+    with paused_install(CATALOGUE["gpt2"].repo, "Converting") as process:
+        assert fetch("gpt2", lambda *report: process.stdin.close()) == repo.name
+    assert process.returncode == 0
+    assert sum(method == "GET" and path.endswith(".safetensors") for method, path, _ in hub.requests) == 1
+    store.verify("gpt2")
+
+
 def test_a_second_install_waits_for_the_first(tiny, stored):
     stages = []
     with paused_install(tiny, "Converting") as process:
@@ -99,18 +119,39 @@ def test_too_little_space_is_found_before_the_weights_are_downloaded(hub, stored
     assert stored() == {}
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
-def test_a_disk_that_fills_up_midway_says_so_and_keeps_the_old_model(tiny, stored):
-    add(str(tiny))
-    before = stored()
+class FillingFile(io.FileIO):
+    """A real file on a disk that takes its first 10,000 bytes and no more."""
 
-    def fill_up(stage, done, total):
-        weights = store.folder_of("tiny").parent / ".workbench/built/weights.bin"
-        if not weights.is_symlink():
-            weights.symlink_to("/dev/full")
+    def write(self, content):
+        if (room := 10_000 - self.tell()) <= 0:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return super().write(bytes(content)[:room])
 
+
+@pytest.mark.parametrize(
+    ("kind", "file"),
+    [
+        ("folder", "weights.bin"),
+        ("pack", "weights.bin"),
+        ("hub", "weights.bin"),
+        ("hub", "model.safetensors"),
+    ],
+)
+def test_a_disk_that_fills_up_midway_says_so_and_keeps_the_old_model(
+    hub, tiny, tmp_path, stored, monkeypatch, kind, file
+):
+    sources = {"folder": str(tiny), "pack": str(tmp_path / "stick"), "hub": "someone/Tiny"}
+    pack(add(sources["hub" if kind == "hub" else "folder"]), tmp_path / "stick")
+    before, plain_open = stored(), Path.open
+
+    def filling_open(path, mode="r", *arguments, **options):
+        if (path.name, mode) == (file, "wb"):
+            return io.BufferedWriter(FillingFile(path, mode))
+        return plain_open(path, mode, *arguments, **options)
+
+    monkeypatch.setattr(Path, "open", filling_open)
     with pytest.raises(UserError, match="No space left on device"):
-        add(str(tiny), fill_up)
+        add(sources[kind])
     assert stored() == before
 
 

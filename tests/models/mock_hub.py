@@ -1,0 +1,61 @@
+"""A model hub on this machine's loopback, and the fixture that points the app at it."""
+
+import hashlib
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from tests.tiny_models import write_tiny
+
+COMMIT = "c0ffee" + "0" * 34
+
+
+class MockHub(ThreadingHTTPServer):
+    """Serves each folder under `root` as the repository of that path."""
+
+    def __init__(self, root):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.root, self.requests, self.refusal = root, [], None
+        self.spoil = lambda body: body  # What is sent in place of the weights.
+        self.honours_ranges = True
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests.append((self.command, self.path, self.headers))
+        repo, _, rest = self.path[1:].partition("/resolve/")
+        path = self.server.root / repo / rest.partition("/")[2]
+        if self.server.refusal or not path.is_file():
+            self.send_error(self.server.refusal or 404)
+            return None
+        whole, asked = path.read_bytes(), self.server.honours_ranges and self.headers["Range"]
+        body = whole[int(asked.removeprefix("bytes=").rstrip("-")) :] if asked else whole
+        self.send_response(206 if asked else 200)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("ETag", f'"{hashlib.sha256(whole).hexdigest()}"')
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.end_headers()
+        return body
+
+    def do_GET(self):
+        if body := self.do_HEAD():
+            with suppress(ConnectionError):
+                self.wfile.write(self.server.spoil(body) if self.path.endswith(".safetensors") else body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """A hub on this machine, with one model of about 1 MB: someone/Tiny."""
+    write_tiny(tmp_path / "hub/someone/Tiny", n_positions=16_000)
+    with MockHub(tmp_path / "hub") as server:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        (thread := threading.Thread(target=server.serve_forever, args=[0.01])).start()
+        yield server
+        server.shutdown()
+        thread.join()
