@@ -66,6 +66,14 @@ def title_of(name: str) -> str:
     return manifest.title if manifest else name
 
 
+def name_of(text: str) -> str:
+    """The name of the model that `text` stands for: its name, title or hub name, in any case."""
+    names, wanted = _known_names(), text.strip().casefold()
+    aliases = {title_of(name).casefold(): name for name in reversed(names)}
+    aliases |= {entry.repo.casefold(): entry.name for entry in CATALOGUE.values()}
+    return wanted if wanted in names else aliases.get(wanted, text)
+
+
 def remove(name: str) -> None:
     folder = folder_of(name)
     if not folder.exists():

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from models.errors import UserError
 
 if TYPE_CHECKING:
+    from PySide6.QtCore import QMessageLogContext, QtMsgType
     from PySide6.QtWidgets import QApplication
 
 PACKAGES = (
@@ -52,7 +53,7 @@ def start_qt(*, display: bool) -> QApplication:
         return running
     # Windows always has a desktop, and its offscreen platform has none of the system's fonts.
     unseen = [] if display or sys.platform == "win32" else ["-platform", "offscreen"]
-    before = qInstallMessageHandler(lambda kind, _, text: kind.name == "QtFatalMsg" and _give_up(text))
+    before = qInstallMessageHandler(_give_up_if_fatal)
     application = QApplication(["logitlab", *unseen])
     qInstallMessageHandler(before)
     return application
@@ -74,7 +75,9 @@ def _lacking(error: Exception) -> str:
     return f"Qt needs a system library that is missing: {error}. {PACKAGES}"
 
 
-def _give_up(reason: str) -> None:
+def _give_up_if_fatal(kind: QtMsgType, _: QMessageLogContext, reason: str) -> None:
+    if kind.name != "QtFatalMsg":
+        return
     display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ""
     print(
         f"The display {display!r} could not be opened. {WITHOUT_ONE} Qt says: {reason.splitlines()[0]}",

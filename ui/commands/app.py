@@ -10,7 +10,10 @@ from ui.system import version_of
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "token_normalize_func": lambda word: word.lower().replace("_", "-"),  # A deck's top_p is --top-p.
+    },
     help="Shows how a language model's scores become a word. With no command, it opens the window.",
 )
 for command in (window.window, numbers.table, numbers.generate, export.export, export.lessons, doctor.doctor):

@@ -5,6 +5,7 @@ import platform
 from engine.runtime.providers import diagnose
 from models import store
 from models.home import home
+from ui.commands.terminal import say
 from ui.system import display_trouble, version_of
 
 PACKAGES = (
@@ -23,7 +24,7 @@ def doctor() -> None:
     models = store.listing()
     ready = next((model.name for model in models if model.state == "ready"), None)
     versions = [("Python", platform.python_version()), ("System", platform.platform())]
-    sections = {
+    sections: dict[str, list[tuple[str, str]]] = {
         "Versions": versions + [(package, version_of(package)) for package in PACKAGES],
         "Folders": [("Everything stored", str(home()))],
         "Window": [("Display", display_trouble() or "ready")],
@@ -31,6 +32,6 @@ def doctor() -> None:
         "Providers": diagnose(ready),
     }
     for heading, lines in sections.items():
-        print(heading)
+        say(heading)
         for name, value in lines:
-            print(f"  {name:<23} {value}")
+            say(f"  {name:<23} {value}")

@@ -13,7 +13,7 @@ from engine.scene import Deck
 from models.errors import UserError
 from ui.commands.numbers import one_of
 from ui.commands.options import Chosen, with_scene_options
-from ui.commands.terminal import FetchingReader, note
+from ui.commands.terminal import FetchingReader, note, say
 from ui.figures.formats import DOCUMENTS, SUFFIXES, format_of
 from ui.state.opening import deck_named
 from ui.system import start_qt
@@ -76,7 +76,7 @@ def lessons() -> None:
     """List the ready-made lectures."""
     for name in LESSONS:
         deck = lesson(name)
-        print(f"{name:<13} {deck.title} ({len(deck.scenes)} scenes)")
+        say(f"{name:<13} {deck.title} ({len(deck.scenes)} scenes)")
 
 
 def _deck(name: str | None, number: int | None, chosen: Chosen) -> Deck:

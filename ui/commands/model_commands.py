@@ -1,5 +1,6 @@
 """`logitlab models`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,8 @@ import typer
 
 from engine.formats.tables import WRITERS, Table
 from models import store
-from ui.commands.terminal import note, progress_bar
+from models.catalogue import CATALOGUE
+from ui.commands.terminal import note, progress_bar, say
 
 app = typer.Typer(help="List, fetch, add, pack, verify and remove models.", no_args_is_help=True)
 
@@ -18,7 +20,7 @@ def list_models() -> None:
     rows = tuple(
         (m.name, m.state, f"{m.size_bytes / 1e6:,.0f} MB", m.licence, m.title) for m in store.listing()
     )
-    print(WRITERS["text"](Table(("name", "state", "size", "licence", "title"), rows)), end="")
+    say(WRITERS["text"](Table(("name", "state", "size", "licence", "title"), rows)), end="")
 
 
 @app.command()
@@ -27,7 +29,7 @@ def fetch(name: str) -> None:
     from models import install
 
     with progress_bar() as progress:
-        name = install.fetch(name, progress)
+        name = install.fetch(store.name_of(name), progress)
     note(f"{store.title_of(name)} is ready.")
 
 
@@ -39,15 +41,26 @@ def add(
     from models import install
 
     with progress_bar() as progress:
-        name = install.add(source, progress)
-    print(name)
+        if (name := store.name_of(source)) in CATALOGUE and not os.path.lexists(source):
+            install.fetch(name, progress)
+        else:
+            name = install.add(source, progress)
+    say(name)
 
 
 @app.command()
-def pack(name: str, output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]) -> None:
+def pack(
+    name: str,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A file, or a folder that exists.")
+    ],
+) -> None:
     """Write a model as one file, for a machine with no network."""
     from models import packs
 
+    name = store.name_of(name)
+    if os.path.isdir(output):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        output /= name + packs.PACK_SUFFIX
     with progress_bar() as progress:
         packs.pack(name, output, progress)
     note(f"Wrote {output}")
@@ -56,6 +69,7 @@ def pack(name: str, output: Annotated[Path, typer.Option("--output", "-o", metav
 @app.command()
 def verify(name: str) -> None:
     """Check every byte of a stored model."""
+    name = store.name_of(name)
     with progress_bar() as progress:
         store.verify(name, progress)
     note(f"{store.title_of(name)} is sound.")
@@ -64,5 +78,6 @@ def verify(name: str) -> None:
 @app.command()
 def remove(name: str) -> None:
     """Delete a stored model."""
+    name = store.name_of(name)
     store.remove(name)
     note(f"Removed {name}.")

@@ -1,7 +1,9 @@
 """`logitlab table` and `logitlab generate`"""
 
 import json
+import re
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import Annotated
@@ -9,6 +11,7 @@ from typing import Annotated
 import typer
 
 from engine import writing
+from engine.formats.files import naming
 from engine.formats.numbers import parse_count
 from engine.formats.tables import WRITERS
 from engine.limits import MAX_WRITTEN
@@ -16,9 +19,11 @@ from engine.report import report, table_of
 from engine.snapshot import Snapshot, take
 from models.errors import UserError
 from ui.commands.options import Chosen, with_scene_options
-from ui.commands.terminal import FetchingReader, note
+from ui.commands.terminal import FetchingReader, note, say
 from ui.views.compose import sheet_of
 from ui.views.words import caption, tie_note
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @with_scene_options
@@ -35,7 +40,7 @@ def table(
     note(tie_note(first.stages))
     if format == "json":
         reports = [report(snapshot, snapshot.rows(scene.rows)) for snapshot in snapshots]
-        print(json.dumps(reports[0] if len(reports) == 1 else {"panels": reports}, allow_nan=False))
+        say(json.dumps(reports[0] if len(reports) == 1 else {"panels": reports}, allow_nan=False))
         return
     if scene.view == "charts":  # A table has room for more rows than a chart.
         numbers = table_of(first, first.rows(scene.rows), caption(scene, snapshots))
@@ -44,7 +49,7 @@ def table(
     if format == "text" and first.draw:
         drawn = f"u = {first.draw.u:.3f} picks {first.tokens.label(first.draw.id)}"
         numbers = replace(numbers, caption=f"{numbers.caption} · {drawn}")
-    print(WRITERS[format](numbers), end="")
+    say(WRITERS[format](numbers), end="")
 
 
 @with_scene_options
@@ -57,24 +62,35 @@ def generate(
     chosen: Chosen,
 ) -> None:
     """Write on from the prompt, and print the new text."""
-    format, scene, count = one_of(format, ["text", "json"]), chosen.scene(), parse_count(tokens)
+    format, scene = one_of(format, ["text", "json"]), chosen.scene()
+    with naming("--tokens"):
+        count = parse_count(tokens)
     if not 0 <= count <= MAX_WRITTEN:
         raise UserError(f"--tokens is {count:,}, but it must be between 0 and {MAX_WRITTEN:,}.")
     if not scene.can_write:
         raise UserError(f"The view {scene.view} has no text to write on. Leave it out.")
-    last: Snapshot | None = None
+    ids: list[int] = []
     with closing(FetchingReader(chosen.provider)) as reader:
-        for last in writing.generate(scene, reader, count):  # noqa: B007
-            pass
-    ids = [id for id, _ in last.scene.text_so_far[len(scene.text_so_far) :]] if last else []
-    spoken = ids[:-1] if last and last.finished else ids
-    text = "".join(span.text for span in writing.spans(last.tokens, spoken)) if last else ""
-    if format == "json":
-        print(json.dumps({"ids": ids, "text": text}))
-    else:  # A model's control characters must not drive the terminal.
-        print(
-            "".join(c if c >= " " or c in "\n\t" or not sys.stdout.isatty() else ascii(c)[1:-1] for c in text)
-        )
+        parts = _text_of(writing.generate(scene, reader, count), ids)
+        if format == "json":
+            text = "".join(parts)
+            say(json.dumps({"ids": ids, "text": text}))
+            return
+        for part in parts:  # A model's control characters must not drive the terminal.
+            say(CONTROLS.sub(lambda found: ascii(found[0])[1:-1], part) if sys.stdout.isatty() else part, "")
+        say("")
+
+
+def _text_of(snapshots: Iterator[Snapshot], ids: list[int]) -> Iterator[str]:
+    """The new text as it comes, while `ids` is filled. The last span waits, as it may be half a character."""
+    said, waiting = 0, ""
+    for snapshot in snapshots:
+        ids.append(snapshot.scene.text_so_far[-1][0])
+        if not snapshot.finished:
+            *whole, last = writing.spans(snapshot.tokens, ids[said:])
+            said, waiting = said + last.start, last.text
+            yield "".join(span.text for span in whole)
+    yield waiting
 
 
 def one_of(format: str, formats: list[str]) -> str:

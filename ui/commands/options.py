@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,14 @@ import typer
 
 from engine.changes import changed
 from engine.formats.decks import scene_from
-from engine.formats.logits import read_logits_file, read_logits_text
+from engine.formats.files import check_size, decode, naming
+from engine.formats.keys import choice
+from engine.formats.logits import Imported, read_logits_file, read_logits_text
+from engine.limits import MAX_FILE_BYTES
 from engine.presets import FIRST_PROMPT
 from engine.runtime.providers import PROVIDERS
-from engine.scene import Scene, View
+from engine.scene import Scene, Varied, View
+from models import store
 from models.errors import UserError
 from ui.commands.terminal import note
 
@@ -23,7 +28,7 @@ OPTIONS: dict[str, dict[str, tuple[str, str]]] = {
     "Source": {
         "prompt": ("TEXT", f"The text to go on from. The default is '{FIRST_PROMPT}'."),
         "logits": ("PAIRS", "Your own logits, such as blue=7.2,green=5.2."),
-        "logits_file": ("FILE", "Your own logits, from CSV, TSV, JSON, .npy or printed Python."),
+        "logits_file": ("FILE", "Your own logits, from CSV, TSV, JSON, .npy or printed Python. - is stdin."),
         "model": ("NAME", "One of those in 'logitlab models list'."),
         "provider": ("NAME", f"Where the model runs: {', '.join(PROVIDERS)}."),
         "edit*": ("TOKEN=N", "Add to a token's logit, such as ' blue=2'."),
@@ -61,6 +66,10 @@ class Chosen:
     provider: str
 
     def scene(self) -> Scene:
+        if self.keys.get("compare", "temperature") != "temperature" and "values" not in self.keys:
+            raise UserError(
+                f"--compare {self.keys['compare']} needs two to four values. Give each with --value."
+            )
         return scene_from(self.keys, Scene(prompt="" if "logits" in self.keys else FIRST_PROMPT))
 
     def over(self, scene: Scene) -> Scene:
@@ -113,7 +122,7 @@ def _chosen(given: dict[str, Any]) -> Chosen:
         raise UserError("Give --logits or --logits-file, not both.")
     if "logits" in given or "logits_file" in given:
         file = given.pop("logits_file", None)
-        imported = read_logits_text(given["logits"]) if file is None else read_logits_file(Path(file))
+        imported = read_logits_text(given["logits"]) if file is None else _logits_in(file)
         given["logits"] = imported.logits
         note(imported.note)
     edits = [_split("--edit", text, str.rpartition) for text in given.pop("edit", [])]
@@ -122,10 +131,26 @@ def _chosen(given: dict[str, Any]) -> Chosen:
     for option, key in (("pin", "pins"), ("value", "values")):
         if option in given:
             given[key] = given.pop(option)
+    if "model" in given:
+        given["model"] = store.name_of(given["model"])
     if "compare" in given:
+        with naming("--compare"):
+            given["compare"] = choice(given["compare"], get_args(Varied))
+    if given.get("compare") == "model" and "values" in given:
+        given["values"] = [store.name_of(name) for name in given["values"]]
+    if "compare" in given or "values" in given:
         given.setdefault("view", "compare")
     extra = dict(_split("--set", text, str.partition) for text in given.pop("set", []))
     return Chosen(given | extra, provider)
+
+
+def _logits_in(file: str) -> Imported:
+    if file != "-":
+        return read_logits_file(Path(file))
+    with naming("stdin"):
+        content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        check_size(len(content))
+        return read_logits_text(decode(content))
 
 
 def _split(option: str, text: str, partition: Callable[[str, str], tuple[str, str, str]]) -> tuple[str, str]:

@@ -1,14 +1,29 @@
 """Notes, progress bars and models for the commands. Only results go to stdout."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import typer
+
 from engine.reading import Query, Reader, Reading
 from models import store
 from models.catalogue import CATALOGUE
+from models.errors import UserError
 from models.progress import Progress
 from ui.views.hints import hints
+
+
+def say(text: str, end: str = "\n") -> None:
+    """Print a result. A reader that has seen enough, as `head` has, ends the command quietly."""
+    try:
+        print(text, end=end, flush=True)
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits.
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit from error
+        raise UserError(f"The output could not be written: {error.strerror or error}.") from error
 
 
 def note(text: str) -> None:
@@ -22,19 +37,27 @@ def progress_bar() -> Iterator[Progress]:
     from rich.console import Console
 
     columns = rich.TextColumn("{task.description}", markup=False), rich.BarColumn(), rich.TaskProgressColumn()
-    with rich.Progress(*columns, rich.TimeRemainingColumn(), console=Console(stderr=True)) as bars:
-        tasks: dict[str, rich.TaskID] = {}
+    bars = rich.Progress(*columns, rich.TimeRemainingColumn(), console=Console(stderr=True))
+    tasks: dict[str, rich.TaskID] = {}
 
-        def report(stage: str, done: int, total: int) -> None:
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(stage)
-            bars.update(tasks[stage], completed=done, total=total or None)
+    def report(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            for earlier in tasks.values():
+                bars.update(earlier, completed=1, total=1)
+            tasks[stage] = bars.add_task(stage, total=None)
+            bars.start()
+        if total:
+            bars.update(tasks[stage], completed=done, total=total)
 
+    try:
         yield report
+    finally:
+        if tasks:
+            bars.stop()
 
 
 class FetchingReader(Reader):
-    """Fetches a model of the catalogue when it is first wanted, and passes each of the window's hints on once."""
+    """Fetches a model of the catalogue when it is first wanted, and gives each of the window's hints once."""
 
     def __init__(self, provider: str) -> None:
         super().__init__(provider or "auto")
