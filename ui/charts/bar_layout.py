@@ -11,7 +11,7 @@ LABEL_GAP = 14
 SUBTITLE, TICK = 15, 14
 TICKS_HEIGHT = 22
 APART = 6
-LEAST_ROW, MOST_ROW = 13, 88
+LEAST_ROW, EASY_ROW, MOST_ROW = 13, 22, 88
 LEAST_COLUMN = 150
 
 
@@ -36,14 +36,16 @@ def least_width(bars: Bars) -> float:
 
 def heights(bars: Bars, width: float) -> tuple[float, float]:
     fixed = _heads(bars, _column_width(bars, width - _most_gutter(bars, width))).height + _foot(bars)
-    return fixed + LEAST_ROW * len(bars.rows), fixed + MOST_ROW * len(bars.rows)
+    count = len(bars.rows)
+    least = min(EASY_ROW * count, max(LEAST_ROW * count, 240))  # A few rows must not be outsized by titles.
+    return fixed + least, fixed + MOST_ROW * count
 
 
 def draw(drawing: Drawing, bars: Bars, area: Rect, least_gutter: float) -> float:
     """Return the width of the labels' gutter, for other blocks to line up with."""
     rows = bars.rows
     roomiest = min(MOST_ROW, (area.height - 48 - _foot(bars)) / len(rows))
-    narrow = min(1.0, area.width / (1.45 * least_width(bars)))
+    narrow = min(1.0, area.width / (1.6 * least_width(bars)))
     size = _type_size(roomiest, narrow)
     gutter = max(least_gutter, *(width_of(row.label, size, True) + LABEL_GAP for row in rows))
     gutter = min(-(-gutter // 20) * 20, _most_gutter(bars, area.width))  # In steps: typing seldom moves it.
@@ -144,9 +146,9 @@ def _bar(drawing: Drawing, bar: Bar, cell: Rect, scale: Scale, size: int, key: o
         drawing.bars.append(Box(Rect(cell.x, top, end - cell.x, thickness), bar.role, key))
     if bar.outline:
         outline = Rect(cell.x, top, scale.place(bar.outline) - cell.x, thickness)
-        if outline.right < end:  # Ink alone would be lost on a dark bar.
-            drawing.marks.append(Box(Rect(outline.right - 2, top, 4, thickness), "paper", ("edge", key)))
         drawing.marks.append(Box(outline, "ink", ("outline", key), hollow=True))
+        if outline.right < end - 4:  # Ink alone would be lost on a dark bar.
+            drawing.marks.append(Box(Rect(outline.right + 0.6, top, 1.6, thickness), "paper", ("edge", key)))
         if outline.right - end < width_of(bar.text, size) + 14 or size * LINE > thickness:
             end = max(end, outline.right)  # Otherwise the value stands by its bar, inside the outline.
     if max(bar.value or 0, bar.outline or 0) > scale.axis.high * (1 + 1e-9) > 0:
@@ -158,7 +160,7 @@ def _bar(drawing: Drawing, bar: Bar, cell: Rect, scale: Scale, size: int, key: o
     if bar.band and bar.band[0] < scale.axis.high:
         low, high, y, tip = scale.place(bar.band[0]), scale.place(bar.band[1]), cell.middle, thickness / 4
         whisker = ((low, y - tip), (low, y + tip), (low, y), (high, y), (high, y - tip), (high, y + tip))
-        drawing.marks += [Stroke(whisker, "paper", 4), Stroke(whisker, "ink", 1.8)]
+        drawing.marks += [Stroke(whisker, "paper", 3.2), Stroke(whisker, "ink", 1.6)]
         end = max(end, high)
     room = cell.right - end - 7 + GAP / 2
     size = shrunk(bar.text, size, False, room, min(size, 8))

@@ -85,6 +85,11 @@ class Label(NamedTuple):
     role: str
     key: Hashable = None
     backed: bool = False  # On a patch of paper, since lines may cross it.
+    anchor: float = 0  # The part of it that must stay put if another typeface stands in.
+
+    @property
+    def baseline(self) -> float:
+        return self.rect.middle + 0.36 * self.size
 
 
 class Stroke(NamedTuple):
@@ -142,7 +147,7 @@ class Drawing:
         width, height = width_of(text, size, bold), size * LINE
         rect = Rect(x - anchor * width, middle - height / 2, width, height)
         if text:
-            self.labels.append(Label(rect, text.translate(STAND_INS), size, bold, role, key, backed))
+            self.labels.append(Label(rect, text.translate(STAND_INS), size, bold, role, key, backed, anchor))
         return rect
 
     def write_lines(

@@ -9,11 +9,9 @@ from PySide6.QtGui import QPainter, QPen
 import numpy as np
 import pyqtgraph as pg
 
-from ui.charts.drawing import Box, Drawing, Label, Stroke
+from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
 from ui.charts.theme import Theme
 from ui.charts.type import font
-
-BASELINE = 0.36  # Below the middle of a line, in type sizes.
 
 
 def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...] = ()) -> QPen:
@@ -61,7 +59,7 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
             if role != label.role:
                 role = label.role
                 painter.setPen(theme.colours[role])
-            painter.drawText(QPointF(label.rect.x, label.rect.middle + BASELINE * label.size), label.text)
+            painter.drawText(QPointF(label.rect.x, label.baseline), label.text)
 
 
 def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
@@ -84,9 +82,9 @@ class FigureItems:
     def __init__(self, scene: pg.GraphicsScene) -> None:
         self._scene = scene
         self._grounds, self._marks = MarksItem(), MarksItem()
-        self._bars = pg.BarGraphItem(x0=[], y0=[], width=[], height=[], pen=QPen(Qt.PenStyle.NoPen))
+        self._bars: dict[str, pg.BarGraphItem] = {}
         self._curves: list[pg.PlotCurveItem] = []
-        for depth, item in ((0, self._grounds), (1, self._bars), (3, self._marks)):
+        for depth, item in ((0, self._grounds), (3, self._marks)):
             item.setZValue(depth)
             scene.addItem(item)
 
@@ -94,11 +92,7 @@ class FigureItems:
         bounds = QRectF(0, 0, drawing.width, drawing.height)
         self._grounds.set_marks(drawing.grounds, (), theme, bounds)
         self._marks.set_marks(drawing.marks, drawing.labels, theme, bounds)
-        self._bars.setVisible(bool(drawing.bars))
-        if drawing.bars:
-            x, y, width, height = np.array([bar.rect for bar in drawing.bars]).T
-            brushes = [theme.brushes[bar.role] for bar in drawing.bars]
-            self._bars.setOpts(x0=x, y0=y, width=width, height=height, brushes=brushes)
+        self._show_bars(drawing.bars, theme)
         while len(self._curves) < len(drawing.traces):
             self._curves.append(pg.PlotCurveItem(antialias=True))
             self._curves[-1].setZValue(2)
@@ -110,3 +104,20 @@ class FigureItems:
             curve.setData(
                 x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
             )
+
+    def _show_bars(self, bars: Sequence[Box], theme: Theme) -> None:
+        """An item for each colour. Given many, one records a QPicture, which PDF and SVG scale wrongly."""
+        by_role: dict[str, list[Rect]] = {}
+        for bar in bars:
+            by_role.setdefault(bar.role, []).append(bar.rect)
+        for role, rects in by_role.items():
+            x, y, width, height = np.array(rects).T
+            options = {"x0": x, "y0": y, "width": width, "height": height, "brush": theme.brushes[role]}
+            if role in self._bars:
+                self._bars[role].setOpts(**options)
+            else:
+                self._bars[role] = pg.BarGraphItem(pen=QPen(Qt.PenStyle.NoPen), **options)
+                self._bars[role].setZValue(1)
+                self._scene.addItem(self._bars[role])
+        for role, item in self._bars.items():
+            item.setVisible(role in by_role)

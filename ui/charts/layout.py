@@ -21,13 +21,14 @@ def lay_out(sheet: Sheet, width: float, height: float, zoom: float = 1.0) -> Dra
         room = width / scale - 2 * MARGIN_X
         head, foot = _head(sheet, room), Note(sheet.caption, size=13)
         head_height = sum(text_layout.note_height(note, room) + UNDER_TITLE for note in head)
-        above = MARGIN_Y + head_height + UNDER_HEAD * bool(head)
+        top = 4.0 if sheet.titled else MARGIN_Y
+        above = top + head_height + UNDER_HEAD * bool(head)
         below = MARGIN_Y - 4 + (text_layout.note_height(foot, room) + GAP) * bool(sheet.caption)
         needed = above + _stack_heights(sheet.blocks, room)[0] + below
         if needed <= height / scale:
             break
         scale *= max(0.9, min(0.99, height / scale / needed))  # Smaller type also wraps less, so go gently.
-    drawing, y = Drawing(width / scale, height / scale), float(MARGIN_Y)
+    drawing, y = Drawing(width / scale, height / scale), top
     for note in head:
         text_layout.draw_note(drawing, note, Rect(MARGIN_X, y, room, 0))
         y += text_layout.note_height(note, room) + UNDER_TITLE

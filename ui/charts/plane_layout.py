@@ -61,9 +61,11 @@ def _name(
     """Put the name, over its coordinates, at the free place by the tip that hides least of the arrows."""
     name, pair = elided(point.text, SIZE, True, frame.width / 2.5), f"({fixed(point.x)}, {fixed(point.y)})"
     width, height = max(width_of(name, SIZE, True), width_of(pair, SIZE - 2)), 2 * SIZE * LINE
-    near, outward = (GRIP if point.role == "edit" else 5), math.atan2(-point.y, point.x)
+    # Only the hidden state's name can stand far off and still be known, by its colour and its words.
+    gaps = (GRIP, 45, 80, 120) if point.role == "edit" else (5, 30)
+    outward = math.atan2(-point.y, point.x)
     places = []
-    for gap, eighths in product((near, near + 28), (0, 1, -1, 2, -2, 3, -3, 4)):
+    for gap, eighths in product(gaps, (0, 1, -1, 2, -2, 3, -3, 4)):
         angle = outward + eighths * math.pi / 4
         right, down = (min(max(1.6 * part(angle), -1), 1) for part in (math.cos, math.sin))
         left = min(max(x + right * (gap + width / 2) - width / 2, frame.x), frame.right - width)

@@ -22,10 +22,11 @@ def draw(drawing: Drawing, plot: Plot, area: Rect) -> None:
     size, left = (20, LEFT) if plot.y.ticks else (17, 0)
     title = elided(plot.title, size, True, area.width - left)
     head = drawing.write(title, area.x + left, area.y + size * LINE / 2, size, bold=True)
-    subtitle = elided(plot.subtitle, SUBTITLE, False, area.right - head.right - 12)
-    drawing.write(subtitle, head.right + 12, head.middle + 1, SUBTITLE, "muted")
+    room = area.right - head.right - 12
+    small = shrunk(plot.subtitle, SUBTITLE, False, room, 11)
+    drawing.write(elided(plot.subtitle, small, False, room), head.right + 12, head.middle + 1, small, "muted")
     foot = 24 * any(text for _, text in plot.x.ticks) + 18 * bool(plot.x.title) or 9 * bool(plot.y.ticks)
-    named = sorted(flag for flag in plot.flags if flag.text)
+    named = [flag for flag in plot.flags if flag.text]
     top = head.bottom + max(12 if plot.y.ticks else 2, len(named) * FLAG_PITCH + 4)
     legend = area.width * LEGEND * plot.sets_temperature
     frame = Rect(area.x + left, top, area.width - left - legend, area.bottom - foot - top)
@@ -34,9 +35,7 @@ def draw(drawing: Drawing, plot: Plot, area: Rect) -> None:
     drawing.traces += [_trace(curve, across, up) for curve in plot.curves]
     if not plot.curves:
         drawing.write("?", frame.x + frame.width / 2, frame.middle, 20, "muted", anchor=0.5, backed=True)
-    for flag in plot.flags:
-        height = (len(named) - named.index(flag)) * FLAG_PITCH if flag.text else 0
-        _flag(drawing, flag, across.place(flag.x), frame.y - height, frame)
+    _flags(drawing, plot.flags, across, frame)
     for point in plot.points:
         x, y = across.place(point.x), up.place(point.y)
         drawing.marks.append(Box(Rect(x - 6, y - 6, 12, 12), point.role, radius=6))
@@ -74,13 +73,20 @@ def _trace(curve: Curve, across: Scale, up: Scale) -> Trace:
     return Trace(np.repeat(x, 2), ends, curve.role, width, (), True)
 
 
-def _flag(drawing: Drawing, flag: Flag, x: float, top: float, frame: Rect) -> None:
-    """Its text flies above the frame, clear of the curves, on whichever side has room."""
-    drawing.marks.append(Stroke(((x, top), (x, frame.bottom)), flag.role, 1.5, DASHED))
-    on_left = x + 7 + width_of(flag.text, FLAG, True) > frame.right and x > frame.x + frame.width / 2
-    text = elided(flag.text, FLAG, True, (x - frame.x if on_left else frame.right - x) - 7)
-    place, middle = x + (-7 if on_left else 7), top + FLAG * LINE / 2 - 1
-    drawing.write(text, place, middle, FLAG, flag.role, bold=True, anchor=on_left, backed=on_left)
+def _flags(drawing: Drawing, flags: tuple[Flag, ...], across: Scale, frame: Rect) -> None:
+    """Their texts fly above the frame, clear of the curves, and step down the way they point."""
+    named = [(across.place(flag.x), flag.text) for flag in flags if flag.text]
+    over_right = max((x + 7 + width_of(text, FLAG, True) - frame.right for x, text in named), default=0)
+    over_left = max((frame.x - x + 7 + width_of(text, FLAG, True) for x, text in named), default=0)
+    on_left = over_right > max(over_left, 0)
+    for number, flag in enumerate(sorted(flags, reverse=not on_left), 1):
+        x, top = across.place(flag.x), frame.y - number * FLAG_PITCH * bool(flag.text)
+        drawing.marks.append(Stroke(((x, top), (x, frame.bottom)), flag.role, 1.5, DASHED))
+        room = (x - frame.x if on_left else frame.right - x) - 7
+        left = on_left if width_of(flag.text, FLAG, True) <= room else x > frame.x + frame.width / 2
+        text = elided(flag.text, FLAG, True, (x - frame.x if left else frame.right - x) - 7)
+        place, middle = x + (-7 if left else 7), top + FLAG * LINE / 2 - 1
+        drawing.write(text, place, middle, FLAG, flag.role, bold=True, anchor=left, backed=left != on_left)
 
 
 def _legend(drawing: Drawing, plot: Plot, area: Rect) -> None:
@@ -88,7 +94,7 @@ def _legend(drawing: Drawing, plot: Plot, area: Rect) -> None:
     if not plot.points:
         return
     pitch = min(44.0, area.height / len(plot.points))
-    size = int(min(POINT, pitch / LINE, area.width / 12))
+    size = int(min(POINT, pitch / LINE, area.width / 10.5))
     for number, (point, curve) in enumerate(zip(plot.points, plot.curves, strict=True)):
         y = area.y + (number + 0.5) * pitch
         drawing.marks.append(Stroke(((area.x, y), (area.x + SAMPLE - 8, y)), curve.role, 3, curve.dashes))

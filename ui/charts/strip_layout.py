@@ -37,8 +37,10 @@ def draw(drawing: Drawing, strip: Strip, area: Rect, gutter: float) -> None:
         x = bar.x + u * bar.width
         drawing.marks.append(Stroke(((x - 7, bar.y - 14), (x + 7, bar.y - 14), (x, bar.y - 1)), "ink", 0))
         on_left = u > 0.5
-        text = elided(text, SIZE, True, bar.width / 2 - 14)
-        drawing.write(text, x + (-12 if on_left else 12), above, SIZE, bold=True, anchor=on_left)
+        room = (x - area.x if on_left else bar.right - x) - 12
+        size = shrunk(text, SIZE, True, room, 12)
+        text = elided(text, size, True, room)
+        drawing.write(text, x + (-12 if on_left else 12), above, size, bold=True, anchor=on_left)
     elif strip.pointer_room:
         drawing.write("0", bar.x, above + 3, 13, "muted")
         drawing.write("1", bar.right - 2, above + 3, 13, "muted", anchor=1)
@@ -48,7 +50,7 @@ def _name(drawing: Drawing, segment: Segment, rect: Rect) -> None:
     """A thin segment goes without, and a wide one with a long name gets the start of it."""
     lines, bold, room = segment.label.split("\n"), segment.text_role == "on_bar", rect.width - 4
     largest = int(min(24, 0.8 * rect.height / len(lines) / LINE, 10 + rect.height / 4))
-    size = min(shrunk(line, largest, bold, room - 2, 13 if room > 70 else 10) for line in lines)
+    size = min(shrunk(line, largest, bold, room - 2, 11 if room > 70 else 10) for line in lines)
     if room > 70:
         lines = [elided(line, size, bold, room - 4) for line in lines]
     if all(width_of(line, size, bold) <= room for line in lines):

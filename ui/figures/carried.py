@@ -1,6 +1,7 @@
 """An exported PNG or SVG carries its scene, as a deck of one in base64."""
 
 import base64
+from itertools import count, takewhile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,11 +13,17 @@ from models.errors import UserError
 PNG_KEY = "logitlab"
 SVG_ID = "logitlab"
 FIGURE_SUFFIXES = (".png", ".svg")
+PART = 500_000  # Characters. Common readers refuse a whole PNG or SVG for one text that is much longer.
 
 
-def packed(scene: Scene) -> str:
+def packed(scene: Scene) -> list[str]:
     """Speaker notes stay behind, since a figure is handed out."""
-    return base64.b64encode(deck_text(Deck(scenes=(scene.but(notes=""),))).encode()).decode()
+    text = base64.b64encode(deck_text(Deck(scenes=(scene.but(notes=""),))).encode()).decode()
+    return [text[start : start + PART] for start in range(0, len(text), PART)]
+
+
+def png_key(part: int) -> str:
+    return f"{PNG_KEY}-{part}" if part else PNG_KEY
 
 
 def scene_in(path: Path) -> Scene:
@@ -35,7 +42,9 @@ def scene_in(path: Path) -> Scene:
 
 def _payload(path: Path) -> str:
     if path.suffix.lower() == ".svg":
-        return (ElementTree.parse(path).findtext(f".//*[@id='{SVG_ID}']") or "").strip()
+        holder = ElementTree.parse(path).find(f".//*[@id='{SVG_ID}']")
+        return "" if holder is None else "".join(part.strip() for part in holder.itertext())
     from PySide6.QtGui import QImageReader  # Commands that draw nothing import this module too.
 
-    return QImageReader(str(path)).text(PNG_KEY)
+    reader = QImageReader(str(path))
+    return "".join(takewhile(bool, (reader.text(png_key(part)) for part in count())))

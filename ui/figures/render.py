@@ -1,6 +1,7 @@
 """Paints pages as PNG, SVG and PDF. Qt does it, as pyqtgraph's own exporters crash or leave hairlines."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
@@ -8,22 +9,27 @@ from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from engine.look import Look, Size, size_of
+from models.errors import UserError
+from ui.charts.drawing import Drawing
 from ui.charts.figure_view import FigureView
 from ui.charts.layout import lay_out
 from ui.charts.theme import theme
-from ui.figures.carried import PNG_KEY, packed
+from ui.figures.carried import packed, png_key
 from ui.figures.pages import Page
 from ui.figures.svg import finished_svg
 from ui.views.sheet import Sheet
-from ui.views.spoken import described
 
 
 def paint(painter: QPainter, sheet: Sheet, look: Look, size: Size, target: QRectF) -> None:
+    _paint_drawing(painter, lay_out(sheet, size.width, size.height, size.zoom), look, target)
+
+
+def _paint_drawing(painter: QPainter, drawing: Drawing, look: Look, target: QRectF) -> None:
     colours, view = theme(look.colours), FigureView()
     try:
         if not look.transparent:
             painter.fillRect(target, colours.brushes["paper"])
-        view.show_drawing(lay_out(sheet, size.width, size.height, size.zoom), colours)
+        view.show_drawing(drawing, colours)
         view.paint_onto(painter, target)
     finally:
         view.close()
@@ -44,11 +50,16 @@ def image_of(sheet: Sheet, look: Look, size: Size | None = None, scale: float = 
 
 
 def png(page: Page, look: Look, size: Size | None = None) -> bytes:
-    buffer = _buffer()
-    writer = QImageWriter(buffer, b"png")
     image = image_of(page.sheet, look, size)
-    image.setText(PNG_KEY, packed(page.scene))
-    writer.write(image)
+    for number, part in enumerate(packed(page.scene)):
+        image.setText(png_key(number), part)
+    return encoded(image)
+
+
+def encoded(image: QImage) -> bytes:
+    buffer = _buffer()
+    if not QImageWriter(buffer, b"png").write(image):
+        raise UserError("There is not enough memory for a figure of this size. Choose a smaller one.")
     return _content(buffer)
 
 
@@ -57,9 +68,11 @@ def svg(page: Page, look: Look) -> bytes:
     generator.setOutputDevice(buffer)
     generator.setSize(QSize(size.width, size.height))
     generator.setViewBox(QRect(0, 0, size.width, size.height))
+    drawing = lay_out(page.sheet, size.width, size.height, size.zoom)
+    wordless = replace(drawing, labels=[label._replace(text="") for label in drawing.labels])
     with QPainter(generator) as painter:
-        paint(painter, page.sheet, look, size, QRectF(0, 0, size.width, size.height))
-    return finished_svg(_content(buffer), page, size, described(page.sheet))
+        _paint_drawing(painter, wordless, look, QRectF(0, 0, size.width, size.height))
+    return finished_svg(_content(buffer), page, size, drawing, theme(look.colours))
 
 
 def pdf(pages: Iterable[Page], look: Look, title: str) -> bytes:
@@ -71,6 +84,7 @@ def pdf(pages: Iterable[Page], look: Look, title: str) -> bytes:
     writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # Colour emoji are pictures.
         for number, page in enumerate(pages):
             if number:
                 writer.newPage()

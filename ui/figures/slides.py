@@ -3,31 +3,34 @@
 import io
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pptx
 from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+from pptx.presentation import Presentation
 from pptx.slide import Slide
-from pptx.util import Emu, Inches, Pt
+from pptx.util import Emu, Inches, Length, Pt
 
 from engine.look import Look, Size, size_of
 from ui.charts.theme import theme
 from ui.charts.type import shrunk
 from ui.figures.pages import Page
-from ui.figures.render import png
+from ui.figures.render import encoded, image_of
 from ui.views.spoken import described
 
 TITLE_ONLY = 5  # The layout's place in the default template.
 TITLE_BAND = 0.13  # Of the slide's height.
-MARGIN = 0.025  # Of its width.
+MARGIN = 0.039  # Of its width.
 
 
 def slides(pages: Iterable[Page], look: Look, title: str) -> bytes:
     size, deck = size_of(look.size), pptx.Presentation()
     width, height = (Inches(max(side / size.dpi, 1)) for side in (size.width, size.height))
-    deck.slide_width, deck.slide_height = width, height
+    _resize(deck, width, height)
     properties = deck.core_properties
     properties.title, properties.author, properties.last_modified_by = _storable(title)[:255], "", ""
+    properties.created = properties.modified = datetime.now(UTC).replace(tzinfo=None)
     properties.comments = "Made with Logit Lab"
     for page in pages:
         slide = deck.slides.add_slide(deck.slide_layouts[TITLE_ONLY])
@@ -40,11 +43,8 @@ def slides(pages: Iterable[Page], look: Look, title: str) -> bytes:
         below = replace(
             sheet, title="", prompt=sheet.prompt if sheet.title or not heading else "", titled=bool(heading)
         )
-        figure = png(
-            replace(page, sheet=below),
-            look,
-            Size(size.width, round(size.height * (1 - band)), size.zoom / (1 - band) ** 0.5),
-        )
+        pixels = Size(size.width, round(size.height * (1 - band)), size.zoom / (1 - band) ** 0.5)
+        figure = encoded(image_of(below, look, pixels))
         picture = slide.shapes.add_picture(io.BytesIO(figure), Emu(0), Emu(round(height * band)), width)
         picture.element.nvPicPr.cNvPr.set("descr", described(sheet))
         if page.scene.notes:
@@ -52,6 +52,16 @@ def slides(pages: Iterable[Page], look: Look, title: str) -> bytes:
     file = io.BytesIO()
     deck.save(file)
     return file.getvalue()
+
+
+def _resize(deck: Presentation, width: Length, height: Length) -> None:
+    """The template is 4:3. Its layouts must follow, or a slide that the lecturer adds would be lopsided."""
+    across, down = width / (deck.slide_width or width), height / (deck.slide_height or height)
+    deck.slide_width, deck.slide_height = width, height
+    for template in (deck.slide_master, *deck.slide_layouts):
+        for part in template.element.xpath(".//p:spPr/a:xfrm/*"):
+            for key, value in part.items():
+                part.set(key, str(round(int(value) * (across if key.endswith("x") else down))))
 
 
 def _set_title(slide: Slide, text: str, look: Look, width: int, height: int) -> None:

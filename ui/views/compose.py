@@ -79,7 +79,9 @@ def sheet_of(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment = AT_RE
     source = body.caption or caption(scene, snapshots)
 
     def table() -> Table:
-        return replace(concealed_table(shown) if scene.hide else body.table(), caption=source)
+        return replace(
+            concealed_table(shown) if scene.hide else body.table(), caption=source.replace("\u200e", "")
+        )
 
     return Sheet(title, prompt, tuple(blocks), source, table)
 

@@ -32,7 +32,7 @@ def curves(snapshot: Snapshot, _: Moment) -> Body:
     cursor = min(max(temperature, COLDEST), HOTTEST)
     plot = Plot(
         "Share of each token",
-        "from greedy at the left to uniform at the right",
+        "from greedy, at the left, to uniform",
         axes.logarithmic(COLDEST, HOTTEST, lambda n: dial(10.0**n), "temperature"),
         axes.for_shares(1),
         tuple(

@@ -79,11 +79,11 @@ def real_head(snapshot: Snapshot, moment: Moment) -> Body:
         _stems(f"× the column of {name}", "", dot.column, "softmax"),
         _stems(
             "Its input embedding",
-            "the very same: weight tying" if tied else "not tied in this model",
+            "the same: weight tying" if tied else "not tied in this model",
             dot.embedding,
             "logit",
         ),
-        _stems("= products", "hidden state × column", dot.products, "kept"),
+        _stems("= products", "", dot.products, "kept"),
         Plot(
             "Their running sum",
             f"from 0 to {fixed(dot.logit, 2)}",
@@ -156,6 +156,6 @@ def _stems(title: str, subtitle: str, values: Numbers, role: str) -> Plot:
     sizes = np.abs(values)
     reach = float(min(sizes.max(), 1.3 * np.quantile(sizes, 0.98))) or 1.0
     if beyond := int(np.count_nonzero(sizes > reach)):
-        subtitle += f"; {beyond} off the scale, up to {fixed(values[sizes.argmax()])}"
+        subtitle += f"; {beyond} off scale, to {fixed(values[sizes.argmax()])}"
     curve = Curve(np.arange(len(values), dtype=np.float64) + 0.5, values, role, stems=True)
     return Plot(title, subtitle.lstrip("; "), Axis(0, len(values)), Axis(-reach, reach), (curve,))

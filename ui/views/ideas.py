@@ -123,11 +123,10 @@ def ratio(snapshot: Snapshot, moment: Moment) -> Body:
         )
     high, low = (float(logits[id]) for id in pair)
     first, second = (inline(snapshot.tokens.label(id), 20) for id in pair)
-    secret = snapshot.scene.hide is True
     gap = dial(round(high - low, 2)) if high - low < 1e7 else fixed(high - low)
     temperatures = sorted({0.5, 1.0, 2.0, temperature} - {0})
     ratios = [log10_ratio(high, low, t) for t in temperatures]
-    lengths = [10 ** max(r - ratios[0], -300) if math.isfinite(ratios[0]) else 1.0 for r in ratios]
+    lengths = [10 ** max(r - ratios[0], -300) if math.isfinite(ratios[0]) else None for r in ratios]
     cells = tuple(
         Bar(length, times(r), "softmax" if t == temperature else "logit")
         for t, r, length in zip(temperatures, ratios, lengths, strict=True)
@@ -137,11 +136,11 @@ def ratio(snapshot: Snapshot, moment: Moment) -> Body:
         result = Term(f" = {times(log10_ratio(high, low, temperature))}", role="softmax")
         outcome = Formula((Term("e", f"{gap} / {dial(temperature)}"), result), 38, tells=True, centred=False)
     side = (
-        Note(f"{first} against {second}", "ink", 20, bold=True, tells=secret),
+        Note(f"{first} against {second}", "ink", 20, bold=True, tells=snapshot.scene.hide is True),
         Note(
             f"The gap is {fixed(high, 2)} − {fixed(low, 2)} = {gap}".replace("− −", "+ "),
             size=18,
-            tells=secret,
+            tells=True,
         ),
         outcome,
         Bars(

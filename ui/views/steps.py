@@ -20,7 +20,7 @@ LOGIT, DIVIDE, EXPONENTIAL, SUM, SHARE = range(1, 6)
 def steps(snapshot: Snapshot, moment: Moment) -> Body:
     step, temperature, logits = snapshot.scene.step, snapshot.scene.temperature, snapshot.penalised.logits
     rows = Rows(snapshot, moment)
-    first = _precise(rows.logits("1  Logit", "z", logits))
+    first = _precise(rows.logits("1. Logit", "z", logits))
     if temperature == 0:
         greedy = rows.bars([first, rows.softmax()])
         note = Note("Nothing can be divided by T = 0. As T nears 0, the top token takes all: that is greedy.")
@@ -34,9 +34,9 @@ def steps(snapshot: Snapshot, moment: Moment) -> Body:
     z = "(z − max z)" if lowered else "z"
     columns = [
         first,
-        _precise(rows.logits("2  Divide by T", f"{z} / {dial(temperature)}", scaled)),
+        _precise(rows.logits("2. Divide by T", f"{z} / {dial(temperature)}", scaled)),
         _weights(rows, weights, total),
-        rows.shares("5  Share", "divide by the sum", snapshot.tempered, "softmax"),
+        rows.shares("5. Share", "divide by the sum", snapshot.tempered, "softmax"),
     ]
     last_cells = [
         None,
@@ -50,7 +50,7 @@ def steps(snapshot: Snapshot, moment: Moment) -> Body:
         cells = (*column.bars, cell)
         blank = replace(column, bars=(None,) * len(cells), axis=Axis(0, 1), subtitle="")
         shown.append(replace(column, bars=cells) if step >= due else blank)
-    bars = Bars((*rows.rows, Row("4  Sum", "ink" if step >= SUM else "muted", apart=True)), tuple(shown))
+    bars = Bars((*rows.rows, Row("4. Sum", "ink" if step >= SUM else "muted", apart=True)), tuple(shown))
 
     id = focused(snapshot)[0]
     logit, exponent, weight = (_short(value) for value in (logits[id], scaled[id], weights[id]))
@@ -71,7 +71,7 @@ def steps(snapshot: Snapshot, moment: Moment) -> Body:
 
 def _short(value: float) -> str:
     """Five digits, without the zeros that a calculator would leave off."""
-    return re.sub(r"\.0+$|(\.\d*?[1-9])0+$", r"\1", significant(value, 5))
+    return re.sub(r"(?:\.0+|(\.\d*?[1-9])0+)(?= |$)", r"\1", significant(value, 5))
 
 
 def _precise(column: Column) -> Column:
@@ -80,7 +80,9 @@ def _precise(column: Column) -> Column:
     def exact(bar: Bar | None) -> Bar | None:
         if bar is None or bar.value is None or abs(bar.value) >= 1e7:
             return bar
-        return bar._replace(text=dial(round(bar.value, 3)), aside="")
+        return bar._replace(
+            text=_short(bar.value) if abs(bar.value) < 1 else dial(round(bar.value, 3)), aside=""
+        )
 
     return replace(column, bars=tuple(exact(bar) for bar in column.bars))
 
@@ -90,7 +92,7 @@ def _weights(rows: Rows, weights: Logits, total: float) -> Column:
     if rows.others is not None:
         rest = float(weights[rows.others].sum())
         bars.append(Bar(rest, significant(rest), "kept_soft"))
-    return Column("3  Exponential", "e to that power", tuple(bars), Axis(0, total))
+    return Column("3. Exponential", "e to that power", tuple(bars), Axis(0, total))
 
 
 def _formula(step: int, z: str) -> Formula:

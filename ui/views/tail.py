@@ -1,5 +1,7 @@
 """The whole vocabulary by rank, and the chance of ever meeting its tail."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.draws import at_least_once
@@ -20,6 +22,8 @@ def tail(snapshot: Snapshot, _: Moment) -> Body:
     ranks = np.unique(np.geomspace(1, len(shares), POINTS).round().astype(np.intp))
     heights, sums = shares[ranks - 1], np.cumsum(shares)[ranks - 1]
     x = axes.logarithmic(1, max(len(shares), 2), lambda n: f"{10**n:,}", "rank")
+    if len(shares) < 30:
+        x = replace(x, ticks=tuple((n, str(n)) for n in (1, 2, 3, 4, 6, 10, 20) if n <= len(shares)))
     visible = heights >= FLOOR
     lowest = min(heights[visible].min() / 2, 0.1)
     y = axes.logarithmic(lowest, 1, lambda n: f"{dial(10.0 ** (n + 2))}%" if n > -5 else power_of_ten(n))
@@ -41,7 +45,7 @@ def tail(snapshot: Snapshot, _: Moment) -> Body:
         "",
         x,
         axes.for_shares(1),
-        (Curve(ranks.astype(np.float64), sums, "kept"),),
+        (Curve(ranks.astype(np.float64), sums, "kept", stems=len(sums) == 1),),
         tuple(flag._replace(text="") for flag in flags),
     )
     rows = tuple(zip(ranks.tolist(), heights.tolist(), sums.tolist(), strict=True))
