@@ -22,13 +22,13 @@ PACKAGES = (
 WITHOUT_ONE = "'logitlab table', 'generate' and 'export' work without one."
 
 
-def version_of(package: str) -> str:
+def version_of(package: str, absent: str = "not installed") -> str:
     from importlib import metadata
 
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
-        return "not installed"
+        return absent
 
 
 def display_trouble() -> str:

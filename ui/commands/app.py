@@ -24,5 +24,5 @@ app.add_typer(model_commands.app, name="models")
 @app.callback(invoke_without_command=True)
 def _main(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     if version:
-        print(f"Logit Lab {version_of('logitlab')}")
+        print(f"Logit Lab {version_of('logitlab', absent='(run from its source folder)')}")
         raise typer.Exit
