@@ -10,6 +10,7 @@ from engine.tokens import find, name_of
 
 NO_TEXT: dict[str, Any] = {"written": (), "branches": (), "rewind": None, "draw": 0, "used": 0}
 NO_MARKS: dict[str, Any] = {"edits": (), "pins": (), "focus": ()}
+MOST_TYPED = 1000  # A longer table was not typed. Like a model's logits, it is kept as it came.
 
 
 def changed(scene: Scene, **changes: Any) -> Scene:
@@ -40,7 +41,8 @@ def with_logit(snapshot: Snapshot, id: int, logit: float) -> Scene:
     scene, tokens = snapshot.scene, snapshot.tokens
     others = tuple(edit for edit in scene.edits if find(tokens, edit[0]) != id)
     base = float(snapshot.origin.ranking.logits[id])
-    if scene.source == "typed" and scene.logits is not None and logit > -math.inf:
+    in_place = logit > -math.inf and (tokens.size <= MOST_TYPED or base == -math.inf)
+    if scene.source == "typed" and scene.logits is not None and in_place:
         logits = (*scene.logits[:id], (scene.logits[id][0], logit), *scene.logits[id + 1 :])
         return scene.but(logits=logits, edits=others)
     if logit == base:

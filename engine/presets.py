@@ -15,7 +15,11 @@ def presets() -> dict[str, Scene]:
     return msgspec.toml.decode((files("resources") / "presets.toml").read_bytes(), type=dict[str, Scene])
 
 
+def toy_scene() -> Scene:
+    return next(iter(presets().values()))
+
+
 def toy_logits() -> TypedLogits:
-    logits = next(iter(presets().values())).logits
+    logits = toy_scene().logits
     assert logits is not None
     return logits

@@ -31,6 +31,7 @@ ORDERS: dict[str, tuple[StageName, ...]] = {
     "llama.cpp": ("top_k", "typical_p", "top_p", "min_p", "temperature"),
     "vllm": ("temperature", "min_p", "top_k", "top_p", "typical_p"),
 }
+CHART_TITLES: dict[Chart, str] = {"logits": "Logits", "softmax": "Softmax", "kept": "After the filters"}
 LAST_STEP = 5
 
 

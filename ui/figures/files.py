@@ -1,6 +1,5 @@
 """Which files an export writes."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from engine.formats.tables import write_table
 from engine.look import Look
 from models.atomic import write_bytes
 from ui.figures import render
-from ui.figures.formats import DOCUMENTS, SUFFIXES, TABLES
+from ui.figures.formats import DOCUMENTS, SUFFIXES, TABLES, file_stem
 from ui.figures.pages import Page
 
 
@@ -37,8 +36,3 @@ def write_numbered(
         paths.append(folder / f"{'-'.join(filter(None, parts))}{SUFFIXES[format]}")
         write_file([page], look, paths[-1], format, page.scene.title)
     return paths
-
-
-def file_stem(title: str) -> str:
-    """Only letters and digits, so that no title can name a folder or trouble a shell."""
-    return re.sub(r"[\W_]+", "-", title.lower())[:50].strip("-")

@@ -1,5 +1,6 @@
 """The formats of an export, and the endings of their files."""
 
+import re
 from pathlib import Path
 
 from models.errors import UserError
@@ -18,3 +19,8 @@ def format_of(path: Path) -> str:
         f"The name {path.name!r} does not tell the format. End it in one of {', '.join(SUFFIXES.values())}, "
         "or give a folder and --format."
     )
+
+
+def file_stem(title: str) -> str:
+    """Only letters and digits, so that no title can name a folder or trouble a shell."""
+    return re.sub(r"[\W_]+", "-", title.lower())[:50].strip("-")
