@@ -49,11 +49,15 @@ def image_of(sheet: Sheet, look: Look, size: Size | None = None, scale: float = 
     return image
 
 
-def png(page: Page, look: Look, size: Size | None = None) -> bytes:
+def image_with_scene(page: Page, look: Look, size: Size | None = None) -> QImage:
     image = image_of(page.sheet, look, size)
     for number, part in enumerate(packed(page.scene)):
         image.setText(png_key(number), part)
-    return encoded(image)
+    return image
+
+
+def png(page: Page, look: Look, size: Size | None = None) -> bytes:
+    return encoded(image_with_scene(page, look, size))
 
 
 def encoded(image: QImage) -> bytes:

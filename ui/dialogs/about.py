@@ -1,0 +1,60 @@
+"""The About box, and the gestures that no menu can list."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFormLayout, QWidget
+
+from models.home import home
+from ui.dialogs.asking import Dialog
+from ui.panels.controls import STRETCH, Part, button, column, label, row
+from ui.system import version_of
+
+GESTURES = {
+    "With the mouse, on the figure": {
+        "Point at a row": "Its exact arithmetic",
+        "Drag a logit's bar": "Edit it",
+        "Click a row": "Write that token",
+        "Right-click a row": "Pin, ban or reset it",
+        "Click a written token": "Rewind to it",
+        "Drop a file": "Open a deck, logits, a figure's scene or a model pack",
+    },
+    "With the keyboard, on the figure (Ctrl+G)": {
+        "Up, Down": "Go through the rows",
+        "Left, Right": "Move the logit by 0.1, or by 1 with Shift",
+        "Enter, Delete": "Write the token, or ban it",
+    },
+    "Presenting (F5)": {
+        "Space, arrows, Page keys": "Reveal, and step through the scenes",
+        "D, M, W, P": "Draw, draw many, write on, play",
+        "G, B, N, Esc": "Take a guess, blank the screen, notes, stop",
+    },
+}
+
+
+def show_about(parent: QWidget) -> None:
+    icon = label()
+    icon.setPixmap(QApplication.windowIcon().pixmap(64, 64))
+    place = label(f"Models, settings and the log are in {home()}", "muted", wraps=True)
+    place.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    about = column(
+        label(f"Logit Lab {version_of('logitlab')}", "large"),
+        label("How a language model's scores become a word."),
+        label("It uses the network only when you fetch a model.", "muted"),
+        label("Made with Qt, pyqtgraph, ONNX Runtime and the Inter typeface.", "muted"),
+        place,
+    )
+    _show(parent, "About Logit Lab", row(column(icon, STRETCH), about, gap=18))
+
+
+def show_keys(parent: QWidget) -> None:
+    form = QFormLayout(horizontalSpacing=24)
+    for heading, gestures in GESTURES.items():
+        form.addRow(label(heading, "heading"))
+        for gesture, effect in gestures.items():
+            form.addRow(label(gesture, "muted"), label(effect))
+    _show(parent, "Mouse and keys", form)
+
+
+def _show(parent: QWidget, title: str, content: Part) -> None:
+    dialog = Dialog(parent, title)
+    column(content, row(STRETCH, button("Close", dialog.accept)), on=dialog, margins=(22, 18), gap=14)
+    dialog.open()

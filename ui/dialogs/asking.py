@@ -1,0 +1,60 @@
+"""The usual questions: which file, which answer, what text."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+from ui.state.settings import remember, settings
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.finished.connect(self.deleteLater)
+
+
+def choose(parent: QWidget, question: str, *answers: str) -> str:
+    """The first answer is the default. Cancelling gives an empty one."""
+    box = QMessageBox(
+        QMessageBox.Icon.NoIcon, "Logit Lab", question, QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    roles = QMessageBox.ButtonRole.AcceptRole, QMessageBox.ButtonRole.DestructiveRole
+    buttons = [box.addButton(f"&{answer}", role) for answer, role in zip(answers, roles, strict=False)]
+    buttons[0].setObjectName("primary")
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next((answer for answer, b in zip(answers, buttons, strict=True) if b is box.clickedButton()), "")
+
+
+def line_of_text(parent: QWidget, question: str, text: str = "") -> str | None:
+    answer, given = QInputDialog.getText(parent, "Logit Lab", question, text=text)
+    return answer if given else None
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return _remembered(QFileDialog.getOpenFileName(parent, title, settings().folder, kinds)[0])
+
+
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    return _remembered(QFileDialog.getExistingDirectory(parent, title, settings().folder))
+
+
+def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, settings().folder, kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)  # Added before the question about overwriting.
+    dialog.selectFile(name)
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _remembered(chosen)
+
+
+def _remembered(chosen: str) -> Path | None:
+    if not chosen:
+        return None
+    remember(folder=str(Path(chosen).parent))
+    return Path(chosen)

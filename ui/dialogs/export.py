@@ -1,0 +1,218 @@
+"""The export dialog: choices at the left, which it remembers, and a live preview at the right."""
+
+import glob
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QGuiApplication, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from engine.formats.tables import WRITERS
+from engine.limits import MAX_TITLE
+from engine.look import size_of
+from engine.scene import CHART_TITLES, Deck
+from models.errors import UserError
+from models.progress import Cancelled
+from ui.dialogs import asking
+from ui.dialogs.exporting import DeckExport
+from ui.figures.files import write_file
+from ui.figures.formats import DOCUMENTS, SUFFIXES, TABLES, file_stem
+from ui.figures.pages import Page, page_of
+from ui.figures.render import image_of, image_with_scene
+from ui.panels.controls import STRETCH, Choice, button, column, label, row
+from ui.panels.fields import TextLine
+from ui.panels.notice import Notice
+from ui.state.feed import Feed
+from ui.state.live import Shown
+from ui.state.settings import remember, settings
+
+FORMATS = {
+    "png": "PNG image",
+    "svg": "SVG drawing",
+    "pdf": "PDF",
+    "pptx": "PowerPoint",
+    "csv": "Numbers as CSV",
+    "markdown": "Numbers as Markdown",
+    "latex": "Numbers as LaTeX",
+}
+SIZES = {
+    "16:9": "Slide, 16:9",
+    "4:3": "Slide, 4:3",
+    "half": "Half a slide",
+    "column": "A paper's column",
+    "4k": "4K",
+    "8k": "8K",
+    "": "Another size",
+}
+COLOURS = {"light": "Light", "dark": "Dark", "greyscale": "Greyscale", "high-contrast": "High contrast"}
+SWITCHES = {
+    "title": "Title",
+    "caption": "Caption with model, prompt and dials",
+    "transparent": "Transparent background",
+    "questions": "Each question before its answer",
+}
+
+
+def _switch(text: str, on: bool) -> QCheckBox:
+    switch = QCheckBox(text)
+    switch.setChecked(on)
+    return switch
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__(minimumWidth=420, minimumHeight=300)
+        self.setAccessibleName("Preview")
+        self.image = QImage()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        size = self.image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).toSizeF()
+        frame = QRectF(0, 0, size.width() - 1, size.height() - 1)
+        frame.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.fillRect(frame, QBrush(QColor(128, 128, 128, 90), Qt.BrushStyle.DiagCrossPattern))
+            painter.drawImage(frame, self.image)
+            painter.setPen(self.palette().mid().color())
+            painter.drawRect(frame)
+
+
+class ExportDialog(asking.Dialog):
+    done_with = Signal(str)
+
+    def __init__(self, parent: QWidget, shown: Shown, deck: Deck, feed: Feed) -> None:
+        super().__init__(parent, "Export")
+        self._shown, self._deck, self._feed = shown, deck, feed
+        remembered = settings()
+        self.look = look = remembered.look
+        whole = {True: f"The whole deck ({len(deck.scenes):,})"} if deck.scenes else {}
+        self.whole = Choice("What to export", {False: "This figure", **whole})
+        self.format, self.colours = Choice("Format", FORMATS), Choice("Colours", COLOURS)
+        self.sizes, self.pixels = Choice("Size", SIZES), TextLine("Size in pixels", "1920x1080", most=30)
+        self.title = TextLine("The figure's title", "No title", most=MAX_TITLE - 1)
+        self.switches = {key: _switch(text, getattr(look, key)) for key, text in SWITCHES.items()}
+        charts = look.charts or shown.scene.charts
+        self.charts = {key: _switch(text, key in charts) for key, text in CHART_TITLES.items()}
+        self.notice, self.preview = Notice(), Preview()
+        self.copy, self.save = button("Copy", self._copy), button("Save…", self._save, "primary")
+        self.save.setDefault(True)
+        self.format.show_value(remembered.export_format if remembered.export_format in FORMATS else "png")
+        self.colours.show_value(look.colours)
+        self.title.setText(shown.scene.title)
+        self._arrange()
+        self.whole.chosen.connect(lambda _: self._change())
+        self.format.chosen.connect(lambda format: remember(export_format=format))
+        self.colours.chosen.connect(lambda colours: self._change(colours=colours))
+        self.sizes.chosen.connect(lambda size: self._change(size=size) if size else self.pixels.setFocus())
+        self.pixels.editingFinished.connect(self._enter_size)
+        self.title.textEdited.connect(lambda _: self._change())
+        for key, switch in self.switches.items():
+            switch.toggled.connect(lambda on, key=key: self._change(**{key: on}))
+        for chart in self.charts.values():
+            chart.toggled.connect(self._choose_charts)
+        self._change()
+
+    def _arrange(self) -> None:
+        form = QFormLayout(verticalSpacing=8)
+        for name, part in (
+            ("Export", self.whole),
+            ("Format", self.format),
+            ("Size", self.sizes),
+            ("Pixels", self.pixels),
+            ("Colours", self.colours),
+            ("Title", self.title),
+        ):
+            form.addRow(label(name, "muted"), part)
+        form.addRow(label("Charts", "muted"), column(*self.charts.values(), gap=0))
+        form.addRow(label("With", "muted"), column(*self.switches.values(), gap=0))
+        middle = row(column(form, STRETCH), self.preview, gap=18)
+        middle.setStretch(1, 1)
+        closing = row(STRETCH, button("Close", self.reject), self.copy, self.save)
+        column(self.notice, middle, closing, on=self, margins=(16, 14), gap=10).setStretch(1, 1)
+        self.resize(1100, 500)
+
+    def _page(self) -> Page:
+        return page_of(self._shown.scene.but(title=self.title.text()), self._shown.readings, self.look)
+
+    def _change(self, **changes: Any) -> None:
+        self.look = look = msgspec.structs.replace(self.look, **changes)
+        if changes:
+            remember(look=look)
+        size, whole = size_of(look.size), bool(self.whole.value)
+        self.notice.hide()
+        self.sizes.show_value(look.size if look.size in SIZES else "")
+        self.pixels.show_text(f"{size.width}x{size.height}")
+        self.title.setEnabled(look.title and not whole)
+        self.switches["questions"].setEnabled(whole)
+        self.copy.setEnabled(not whole)
+        for chart in self.charts.values():
+            chart.setEnabled(whole or self._shown.scene.view == "charts")
+        scale = min(1.0, 1400 / max(size.width, size.height))
+        self.preview.image = image_of(self._page().sheet, look, scale=scale)
+        self.preview.update()
+
+    def _enter_size(self) -> None:
+        if self.pixels.isModified():
+            self.pixels.setModified(False)
+            try:
+                size_of(self.pixels.text())
+            except UserError as error:
+                self._change()
+                self.notice.warn(str(error))
+            else:
+                self._change(size=self.pixels.text().strip().lower())
+
+    def _choose_charts(self) -> None:
+        charts = tuple(key for key, chart in self.charts.items() if chart.isChecked())
+        if charts:
+            self._change(charts=() if charts == self._shown.scene.charts else charts)
+        else:
+            self.charts[(self.look.charts or self._shown.scene.charts)[0]].setChecked(True)
+
+    def _copy(self) -> None:
+        format = str(self.format.value)
+        if format in TABLES:
+            QGuiApplication.clipboard().setText(WRITERS[format](self._page().sheet.table()))
+        else:
+            QGuiApplication.clipboard().setImage(image_with_scene(self._page(), self.look))
+        self.done_with.emit("Copied.")
+        self.accept()
+
+    def _save(self) -> None:
+        if self.notice.text and self.pixels.hasFocus():  # The Enter that gave a bad size.
+            return
+        format, whole, scene = str(self.format.value), bool(self.whole.value), self._shown.scene
+        stem = file_stem(self._deck.title if whole else self.title.text() or scene.prompt[-50:])
+        suffix = SUFFIXES[format]
+        name, kinds = (stem or ("deck" if whole else "figure")) + suffix, f"{FORMATS[format]} (*{suffix})"
+        if not (path := asking.file_to_save(self, "Export", name, kinds)):
+            return
+        if path.suffix.lower() != suffix:  # The name wins, if it tells a format.
+            format = next(
+                (other for other, ending in SUFFIXES.items() if ending == path.suffix.lower()), format
+            )
+        numbered = whole and format not in DOCUMENTS
+        if numbered and not self._may_replace(path, SUFFIXES[format]):
+            return
+        try:
+            if whole:
+                DeckExport(self, self._feed).write(self._deck, self.look, path, format)
+            else:
+                write_file([self._page()], self.look, path, format, self.title.text())
+        except UserError as error:
+            self.notice.warn(str(error))
+        except Cancelled:
+            self.notice.tell("The export was cancelled.")
+        else:
+            self.done_with.emit(
+                f"Wrote {path.stem}-01{SUFFIXES[format]} and on." if numbered else f"Wrote {path}"
+            )
+            self.accept()
+
+    def _may_replace(self, path: Path, suffix: str) -> bool:
+        old = next(path.parent.glob(f"{glob.escape(path.stem)}-[0-9][0-9]*{suffix}"), None)
+        return old is None or bool(
+            asking.choose(self, f"Replace {old.name} and the files like it?", "Replace")
+        )

@@ -1,0 +1,68 @@
+"""Writes a whole deck while the window stays alive, with progress and a way to stop."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from engine.look import Look
+from engine.reading import Query, Reading, queries_of
+from engine.scene import Deck, Scene
+from engine.worker import Answer
+from models.progress import Cancelled
+from ui.figures.files import write_file, write_numbered
+from ui.figures.formats import DOCUMENTS
+from ui.figures.pages import Page, pages_of, scenes_to_show
+from ui.state.feed import Feed, Queries
+
+
+class DeckExport(QProgressDialog):
+    def __init__(self, parent: QWidget, feed: Feed) -> None:
+        super().__init__("Drawing the scenes…", "Cancel", 0, 1, parent)
+        self.setWindowTitle("Export")
+        self.setWindowModality(Qt.WindowModality.WindowModal)
+        self.setAutoReset(False)
+        self._feed, self._loop = feed, QEventLoop(self)
+        self._asked: Queries = ()
+        self._answer: Answer | None = None
+        self.canceled.connect(self._loop.quit)
+        feed.answered.connect(self._answered)
+        feed.emptied.connect(self._loop.quit)
+
+    def write(self, deck: Deck, look: Look, path: Path, format: str) -> None:
+        count = len(scenes_to_show(deck, look))
+        self.setMaximum(count)
+        self.show()
+        try:
+            if format in DOCUMENTS:
+                write_file(self._pages(deck, look), look, path, format, deck.title)
+            else:
+                write_numbered(self._pages(deck, look), count, look, path.parent, format, path.stem)
+        finally:
+            self.hide()
+            self.deleteLater()
+
+    def _pages(self, deck: Deck, look: Look) -> Iterator[Page]:
+        for done, page in enumerate(pages_of(deck, self._read, look)):
+            self.setValue(done)  # This also lets the window paint, and Cancel be pressed.
+            if self.wasCanceled():
+                raise Cancelled
+            yield page
+
+    def _read(self, scene: Scene) -> dict[Query, Reading]:
+        self._asked = queries_of(scene)
+        self._answer = self._feed.known(self._asked)
+        while self._answer is None:
+            if self.wasCanceled():
+                raise Cancelled
+            self._feed.ask("export", self._asked)
+            self._loop.exec()
+        if isinstance(self._answer, Exception):
+            raise self._answer
+        return self._answer
+
+    def _answered(self, queries: Queries, answer: Answer) -> None:
+        if queries == self._asked:
+            self._answer = answer
+            self._loop.quit()

@@ -1,0 +1,103 @@
+"""The Models dialog."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+
+from models.packs import PACK_SUFFIX
+from models.store import Listing
+from ui.dialogs import asking
+from ui.panels.controls import STRETCH, button, column, label, menu_button, row
+from ui.panels.notice import Notice
+from ui.panels.offer import JobBar
+from ui.state.library import Library
+from ui.state.settings import remember, settings
+
+STATES = {"ready": "Ready", "missing": "Not fetched", "damaged": "Damaged"}
+WARNING = (
+    "These models learnt from the open web, and can write false or offensive text. "
+    "Try a prompt before you show it to a room."
+)
+
+
+class ModelsDialog(asking.Dialog):
+    def __init__(self, parent: QWidget, library: Library, choose_pack: Callable[[], None]) -> None:
+        super().__init__(parent, "Models")
+        self._library, self._choose_pack = library, choose_pack
+        self.warning, self.outcome = Notice(), label("", "muted")
+        if not settings().warned:
+            self.warning.tell(WARNING)
+            remember(warned=True)
+        self.list = QTreeWidget()
+        self.list.setRootIsDecorated(False)
+        self.list.setAccessibleName("Models")
+        self.list.setHeaderLabels(["Model", "Name in decks", "Size", "Licence", "State"])
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.fetch = button("Fetch", lambda: library.fetch(self._model.name), "primary")
+        self.check = button("Check", lambda: library.verify(self._model.name), tip="Check every byte")
+        self.pack = button("Pack…", self._pack, tip="Write one file, for a machine with no network")
+        self.remove = button("Remove", self._remove)
+        self.add = menu_button("Add your own", self._fill_sources)
+        buttons = row(
+            self.fetch, self.check, self.pack, self.remove, self.add, STRETCH, button("Close", self.accept)
+        )
+        column(
+            self.warning, self.list, JobBar(library), self.outcome, buttons, on=self, margins=(16, 14), gap=8
+        )
+        self.list.currentItemChanged.connect(self._show_buttons)
+        library.changed.connect(self._show)
+        library.finished.connect(self.outcome.setText)
+        self.resize(760, 380)
+        self._show()
+
+    @property
+    def _model(self) -> Listing:
+        models = list(self._library.models.values())
+        return models[min(max(self.list.currentIndex().row(), 0), len(models) - 1)]
+
+    def _show(self) -> None:
+        chosen = self._model.name
+        self.list.clear()
+        self.outcome.clear()
+        for model in self._library.models.values():
+            size = f"{model.size_bytes / 1e6:,.0f} MB"
+            item = QTreeWidgetItem(
+                self.list, [model.title, model.name, size, model.licence, STATES[model.state]]
+            )
+            if model.name == chosen:
+                self.list.setCurrentItem(item)
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        state, free = self._model.state, not self._library.busy
+        self.fetch.setText("Repair" if state == "damaged" else "Fetch")
+        self.fetch.setEnabled(free and state != "ready")
+        self.check.setEnabled(free and state == "ready")
+        self.pack.setEnabled(free and state == "ready")
+        self.remove.setEnabled(free and state != "missing")
+        self.add.setEnabled(free)
+
+    def _fill_sources(self, menu: QMenu) -> None:
+        menu.addAction("From a &pack…", self._choose_pack)
+        menu.addAction("From a &folder…", self._add_folder)
+        menu.addAction("By its &hub name…", self._add_by_name)
+
+    def _add_folder(self) -> None:
+        if folder := asking.folder_to_open(self, "A folder with config.json, tokenizer.json and safetensors"):
+            self._library.add(str(folder))
+
+    def _add_by_name(self) -> None:
+        if name := asking.line_of_text(self, "A GPT-2 or Llama model, such as HuggingFaceTB/SmolLM2-360M"):
+            self._library.add(name.strip())
+
+    def _pack(self) -> None:
+        name = self._model.name
+        if path := asking.file_to_save(
+            self, "Pack the model", name + PACK_SUFFIX, f"Model packs (*{PACK_SUFFIX})"
+        ):
+            self._library.pack(name, path)
+
+    def _remove(self) -> None:
+        model = self._model
+        if asking.choose(self, f"Delete {model.title} from this machine?", "Remove"):
+            self._library.remove(model.name)

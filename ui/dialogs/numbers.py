@@ -1,0 +1,61 @@
+"""The numbers behind a figure as a table, which a screen reader can walk through."""
+
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from engine.formats.tables import WRITERS, Table
+from engine.runtime.labels import label as token_label
+from engine.tokens import piece_of
+from ui.dialogs.asking import Dialog
+from ui.panels.controls import STRETCH, button, column, label, row
+from ui.panels.strip import NO_INDEX, Index
+from ui.views.numbers import significant
+
+Role = Qt.ItemDataRole
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, table: Table, parent: QObject) -> None:
+        super().__init__(parent)
+        self._table = table
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return len(self._table.rows)
+
+    def columnCount(self, parent: Index = NO_INDEX) -> int:
+        return len(self._table.headers)
+
+    def headerData(self, place: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
+        return (
+            self._table.headers[place]
+            if (side, role) == (Qt.Orientation.Horizontal, Role.DisplayRole)
+            else None
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        cell = self._table.rows[index.row()][index.column()]
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if role != Role.DisplayRole or cell is None:
+            return None
+        if isinstance(cell, str):
+            return cell if cell.isprintable() and cell == cell.strip() != "" else token_label(piece_of(cell))
+        return f"{cell:,}" if isinstance(cell, int) else significant(cell, 6)
+
+
+class NumbersDialog(Dialog):
+    def __init__(self, parent: QWidget, table: Table) -> None:
+        super().__init__(parent, "The numbers")
+        self.view = QTableView(showGrid=False)
+        self.view.setTabKeyNavigation(False)
+        self.view.setAccessibleName("The numbers")
+        self.view.setModel(_Cells(table, self))
+        self.view.verticalHeader().hide()
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        copy = button("Copy", lambda: QGuiApplication.clipboard().setText(WRITERS["tsv"](table)))
+        closing = row(STRETCH, copy, button("Close", self.accept))
+        column(
+            self.view, label(table.caption, "small", wraps=True), closing, on=self, margins=(16, 14), gap=10
+        )
+        self.resize(760, 540)

@@ -1,0 +1,211 @@
+"""Plain widgets with this app's manners: text stays text, all have names, and a scroll changes no value."""
+
+import html
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Part = QWidget | QLayout | None
+
+
+def label(text: str = "", kind: str = "", *, wraps: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+    made.setObjectName(kind)
+    return made
+
+
+class ShortLabel(QLabel):
+    """Takes the room that it is given, and ends in an ellipsis if that is too little."""
+
+    def __init__(self, text: str = "", kind: str = "") -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(kind)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(10, self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def plain_button(text: str, kind: str = "", tip: str = "") -> QPushButton:
+    """A button whose text is only a sign takes its tip for its name."""
+    made = QPushButton(text, autoDefault=False)
+    made.setObjectName(kind)
+    made.setToolTip(tip)
+    made.setAccessibleName(tip if len(text) <= 1 else "")
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return made
+
+
+def button(text: str, pressed: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
+    made = plain_button(text, kind, tip)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(text: str, fill: Callable[[QMenu], None], kind: str = "menu", name: str = "") -> QPushButton:
+    made = plain_button(text, kind, name)
+    made.setMenu(filled_on_opening(QMenu(made), fill))
+    return made
+
+
+def filled_on_opening(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def add_choice(menu: QMenu, text: str, chosen: bool, choose: Callable[[], object]) -> None:
+    action = menu.addAction(no_mnemonic(text), choose)
+    action.setCheckable(True)
+    action.setChecked(chosen)
+
+
+def no_mnemonic(text: str) -> str:
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def plain_tip(lines: Iterable[str]) -> str:
+    """Tooltips guess whether they hold HTML, so make it certain, and escape."""
+    return "<p style='white-space: pre'>" + "<br>".join(html.escape(line[:200]) for line in lines) + "</p>"
+
+
+def set_tab_order(*widgets: QWidget) -> None:
+    """For widgets that are built late, which would otherwise come last."""
+    for before, after in pairwise(widgets):
+        QWidget.setTabOrder(before, after)
+
+
+def set_flag(widget: QWidget, flag: str, on: bool) -> None:
+    """Set a property that the style sheet looks at."""
+    if bool(widget.property(flag)) != on:
+        widget.setProperty(flag, on)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+class Choice(QComboBox):
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Mapping[Any, str]) -> None:
+        super().__init__(maxVisibleItems=24)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._options: dict[Hashable, str] = {}
+        self.offer(options)
+        self.activated.connect(self._activate)
+
+    @property
+    def value(self) -> Hashable:
+        return list(self._options)[self.currentIndex()]
+
+    def offer(self, options: Mapping[Any, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def show_value(self, value: Hashable) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _activate(self) -> None:
+        self.chosen.emit(self.value)
+
+
+class Slider(QSlider):
+    """`moved` is for the user's moves only."""
+
+    moved = Signal(int)
+    held = Signal(bool)
+
+    def __init__(self, name: str, last: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(last)
+        self.setAccessibleName(name)
+        self.valueChanged.connect(self.moved)
+        self.sliderPressed.connect(lambda: self.held.emit(True))
+        self.sliderReleased.connect(lambda: self.held.emit(False))
+
+    def show_place(self, place: int) -> None:
+        if not self.isSliderDown() and place != self.value():
+            self.blockSignals(True)
+            self.setValue(place)
+            self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def row(
+    *parts: Part, on: QWidget | None = None, margins: tuple[int, int] = (0, 0), gap: int = 6
+) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, on, margins, gap)
+
+
+def column(
+    *parts: Part, on: QWidget | None = None, margins: tuple[int, int] = (0, 0), gap: int = 6
+) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, on, margins, gap)
+
+
+def framed(layout: QLayout, kind: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(kind)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def _filled(
+    layout: QBoxLayout, parts: Iterable[Part], on: QWidget | None, margins: tuple[int, int], gap: int
+) -> QBoxLayout:
+    layout.setContentsMargins(*margins, *margins)
+    layout.setSpacing(gap)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    if on is not None:
+        on.setLayout(layout)
+    return layout

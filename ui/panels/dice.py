@@ -1,0 +1,61 @@
+"""The buttons that draw and write."""
+
+import secrets
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from ui.panels.controls import STRETCH, Choice, button, column, framed, label, row
+from ui.panels.dials import SceneNumber
+from ui.state.dice import PACES, Dice, can_draw_many
+
+
+class PlayButton(QPushButton):
+    def __init__(self, dice: Dice) -> None:
+        super().__init__()
+        self.setToolTip("Keep writing, token after token")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._dice = dice
+        self.clicked.connect(dice.toggle_play)
+        dice.played.connect(self._show)
+        dice.live.document.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        self.setText("Pause" if self._dice.playing else "Play ▶")
+        self.setEnabled(self._dice.live.document.scene.can_write)
+
+
+class DicePanel(QWidget):
+    def __init__(self, dice: Dice) -> None:
+        super().__init__()
+        self._document = document = dice.live.document
+        self.draw = button("Draw", dice.draw, "primary", "Pick one token with the next random number")
+        self.many = button("", dice.draw_many, tip="Count many draws")
+        self.write = button("Write on", dice.write, tip="Add the drawn token to the text")
+        self.seed = SceneNumber(document, "seed", "Seed", "number")
+        self.play, self.pace = PlayButton(dice), Choice("Pace of playing", PACES)
+        self.pace.show_value(dice.pace)
+        self.pace.chosen.connect(lambda pace: setattr(dice, "pace", pace))
+        another = button(
+            "↻", lambda: document.change(seed=secrets.randbelow(10_000)), "quiet", "Another seed"
+        )
+        self._text = framed(
+            row(
+                button("◀ Rewind", lambda: dice.rewind_by(-1), "link"),
+                button("Forward ▶", lambda: dice.rewind_by(1), "link"),
+                STRETCH,
+                button("Clear the text", dice.clear, "link"),
+            )
+        )
+        settings = row(label("Seed", "muted"), self.seed, another, STRETCH, self.play, self.pace, gap=3)
+        column(self._text, row(self.draw, self.many, self.write), settings, on=self)
+        document.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        scene = self._document.scene
+        self.many.setText(f"Draw {scene.draws:,}")
+        self.many.setEnabled(can_draw_many(scene))
+        self.write.setEnabled(scene.can_write)
+        self._text.setVisible(bool(scene.written) and scene.can_write)

@@ -1,0 +1,68 @@
+"""Finds any token of the vocabulary by its text, to pin its row."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QListWidget
+
+from engine.snapshot import Snapshot
+from engine.tokens import NamedTokens, pieces
+from ui.panels.fields import TextLine
+from ui.state import marks
+from ui.state.live import Live
+
+MOST_FOUND = 30
+
+
+def found(snapshot: Snapshot, text: str) -> list[tuple[int, str]]:
+    """Each id to pin, with a line about it. The word as it would follow a space comes first."""
+    tokens, lines = snapshot.tokens, list[tuple[int, str]]()
+    spellings = [text] if text[:1] == " " or not text[:1].isalnum() else [f" {text}", text]
+    words = [] if isinstance(tokens, NamedTokens) else [pieces(tokens, spelling) for spelling in spellings]
+    for ids in filter(None, [*words, *([id] for id in tokens.containing(text, MOST_FOUND))]):
+        rank = f"rank {snapshot.ranking.ranks[ids[0]]:,}"
+        about = rank if len(ids) == 1 else f"{len(ids)} tokens; pins the first, {rank}"
+        lines.append((ids[0], f"{' + '.join(tokens.label(id)[:40] for id in ids[:6])}   ·   {about}"))
+    return list(dict.fromkeys(lines))
+
+
+class Finder(TextLine):
+    def __init__(self, live: Live) -> None:
+        super().__init__("Find a token", "Find any token, such as tuba", most=200)
+        self._live = live
+        self._ids: list[int] = []
+        self.results = QListWidget()
+        self.results.setWordWrap(True)
+        self.results.setAccessibleName("Tokens found")
+        self.results.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.results.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setClearButtonEnabled(True)
+        self.textChanged.connect(self._search)
+        self.returnPressed.connect(self._pin)
+        self.results.itemClicked.connect(self._pin)
+        live.updated.connect(self._search)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.results.keyPressEvent(event)
+            self.setAccessibleDescription(item.text() if (item := self.results.currentItem()) else "")
+        elif event.key() == Qt.Key.Key_Escape:
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def _search(self) -> None:
+        if not self.text():
+            self._ids = []
+            return
+        shown = self._live.shown
+        matches = found(shown.snapshots[0], self.text().replace("␣", " ").replace("↵", "\n")) if shown else []
+        self._ids = [id for id, _ in matches]
+        self.results.clear()
+        self.results.addItems([line for _, line in matches] or ["No token holds that text."])
+        self.results.setCurrentRow(0 if matches else -1)
+
+    def _pin(self) -> None:
+        if self._ids and self._live.current():
+            id = self._ids[max(self.results.currentRow(), 0)]
+            self.clear()
+            marks.pin(self._live, id)

@@ -1,0 +1,80 @@
+"""What the lecturer has at hand while presenting: a slim bar of controls, and the notes."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QPushButton, QSizePolicy
+
+from engine.limits import MAX_PROMPT
+from ui.panels.controls import STRETCH, ShortLabel, button, column, framed, label, row
+from ui.panels.dials import Dial
+from ui.panels.dice import PlayButton
+from ui.panels.fields import TextLine
+from ui.panels.sampling import USUAL
+from ui.panels.strip import scene_name
+from ui.state.dice import Dice
+from ui.state.document import Document
+
+
+class Lectern(QFrame):
+    finished_typing = Signal()
+
+    def __init__(self, dice: Dice, commands: QMenu, back: Callable[[], None], on: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("controls")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._document = document = dice.live.document
+        self.place = label("", "muted")
+        self.prompt = TextLine("Prompt", "Prompt", most=MAX_PROMPT)
+        self.sliders = {key: Dial(document, key, "muted") for key in USUAL}
+        self.write = button("Write on", dice.write, tip="W")
+        draw = button("Draw", dice.draw, "primary", "D")
+        self.dials = framed(
+            row(self.prompt, *self.sliders.values(), draw, self.write, PlayButton(dice), gap=8)
+        )
+        more = QPushButton("Keys")
+        more.setObjectName("menu")
+        more.setMenu(commands)
+        turning = (
+            button("◀", back, tip="Previous scene"),
+            self.place,
+            button("▶", on, tip="Reveal, or next scene"),
+        )
+        row(*turning, self.dials, STRETCH, more, on=self, margins=(10, 5), gap=8).setStretchFactor(
+            self.dials, 100
+        )
+        self.prompt.textEdited.connect(lambda prompt: document.adjust(prompt=prompt))
+        for field in (self.prompt, *(dial.field for dial in self.sliders.values())):
+            field.returnPressed.connect(self.finished_typing)
+        document.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        work = self._document.work
+        self.place.setText("" if work.index is None else f"{work.index + 1} / {len(work.deck.scenes)}")
+        self.prompt.show_text(work.scene.prompt)
+        self.write.setEnabled(work.scene.can_write)
+
+
+class Script(QFrame):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.setObjectName("controls")
+        self._document, self._text = document, ""
+        self.notes = QPlainTextEdit(readOnly=True, placeholderText="This scene has no notes.")
+        self.notes.setObjectName("script")
+        self.notes.setAccessibleName("Speaker notes")
+        self.next = ShortLabel(kind="muted")
+        column(self.notes, self.next, on=self, margins=(10, 6))
+        document.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        work = self._document.work
+        scene, after = work.scene, work.turned(1)
+        text = scene.notes.strip() + (f"\nAnswer: {scene.answer}" if scene.answer and scene.hide else "")
+        if text != self._text:
+            self._text = text
+            self.notes.setPlainText(text.strip())
+        coming = "the end" if after.index == work.index else scene_name(after.scene)
+        self.next.setText(f"Next: {'reveal, then ' * bool(scene.hide)}{coming}")

@@ -1,0 +1,83 @@
+"""One token in the editor: its name, a slider, its logit and its menu."""
+
+import math
+
+from PySide6.QtWidgets import QWidget
+
+from engine.changes import renamed
+from engine.limits import MAX_LABEL
+from engine.snapshot import Snapshot
+from engine.tokens import text_of
+from ui.charts.drawing import Scale
+from ui.panels.controls import ShortLabel, Slider, menu_button, plain_tip, row, set_flag
+from ui.panels.fields import NumberField, TextLine
+from ui.panels.token_menu import fill_token_menu
+from ui.state import marks
+from ui.state.dice import Dice
+from ui.views.numbers import fixed
+from ui.views.sheet import Axis
+
+PLACES = 1000
+STEP = 0.1
+
+
+class LogitRow(QWidget):
+    def __init__(self, dice: Dice) -> None:
+        super().__init__()
+        self._live = live = dice.live
+        self.id, self._logit, self._scale = 0, 0.0, Scale(Axis(0, 1), 0, PLACES)
+        self._shown: object = None
+        self.label, self.name = ShortLabel(kind="token"), TextLine("Name", kind="token", most=MAX_LABEL)
+        self.slider = Slider("Logit", PLACES)
+        self.slider.setObjectName("logit")
+        self.slider.setSingleStep(PLACES // 100)
+        self.slider.setPageStep(PLACES // 10)
+        self.field = NumberField("Logit", live.document.refuse, words={"banned": -math.inf})
+        self.more = menu_button(
+            "…", lambda menu: fill_token_menu(menu, dice, self.id), "quiet", "Pin, ban, reset"
+        )
+        row(self.label, self.name, self.slider, self.field, self.more, on=self, gap=5)
+        self.name.textEdited.connect(self._rename)
+        self.slider.moved.connect(lambda place: self._set(round(self._scale.value(place), 2)))
+        self.slider.held.connect(live.hold)
+        self.field.entered.connect(self._enter)
+        self.field.stepped.connect(lambda way: self._set(round(self._logit + way * STEP, 6)))
+
+    def show_token(self, snapshot: Snapshot, id: int, axis: Axis, editable: bool) -> None:
+        logit, typed, edited = (
+            marks.own_logit(snapshot, id),
+            snapshot.scene.source == "typed",
+            id in snapshot.edits,
+        )
+        text = text_of(snapshot.tokens, id) if typed else snapshot.tokens.label(id)
+        rank = f" #{snapshot.ranking.ranks[id]:,}" if id in snapshot.pins else ""
+        state = id, logit, typed, edited, text, rank, axis, editable
+        if state == self._shown:
+            return
+        self._shown, self.id, self._logit, self._scale = state, id, logit, Scale(axis, 0, PLACES)
+        self.name.setVisible(typed)
+        self.label.setVisible(not typed)
+        self.name.show_text(text)
+        self.label.setText(text + rank)
+        self.label.setToolTip(plain_tip([text + rank]))
+        self.slider.show_place(round(self._scale.place(logit)))
+        self.field.show_value(logit, fixed(logit, 2) if abs(logit) < 1e7 else "")
+        for part in (self.slider, self.field):
+            part.setAccessibleName(f"Logit of {text[:60]}" + ", edited" * edited)
+            part.setEnabled(editable)
+        for marked in (self.slider, self.field, self.label):
+            set_flag(marked, "marked", edited)
+
+    def _set(self, logit: float) -> None:
+        if logit > -math.inf:
+            marks.set_logit(self._live, self.id, logit)
+
+    def _enter(self, logit: float) -> None:
+        self._live.document.hold(False)  # A typed number is a step of its own to undo.
+        marks.set_logit(self._live, self.id, logit)
+
+    def _rename(self, name: str) -> None:
+        document = self._live.document
+        if (shown := self._live.current()) and shown.scene.source == "typed":
+            self._shown = None
+            document.show(renamed(document.scene, self.id, name), ("name", self.id))

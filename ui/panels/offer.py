@@ -1,0 +1,102 @@
+"""Offers to fetch the model that is lacking, and shows how a job on the models is getting on."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from engine.reading import queries_of
+from engine.scene import Deck
+from models.catalogue import CATALOGUE, DEFAULT_MODEL
+from models.store import DamagedModel, MissingModel
+from ui.panels.controls import button, label, row, set_flag
+from ui.state.library import Library
+from ui.state.live import Live
+
+THOUSANDTHS = 1000
+
+
+class JobBar(QFrame):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self._library = library
+        self.message = label(wraps=True)
+        self.message.setMinimumWidth(1)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.retry, self.cancel = (
+            button("Try again", library.retry, "primary"),
+            button("Cancel", library.cancel),
+        )
+        row(
+            self.message, self.progress, self.retry, self.cancel, on=self, margins=(16, 6), gap=10
+        ).setStretch(0, 1)
+        library.changed.connect(self._show)
+        library.progressed.connect(self._show_progress)
+        self._show()
+
+    def _show(self) -> None:
+        job, failure = self._library.job, self._library.failure
+        self.message.setText(failure or (f"{job.title}…" if job else ""))
+        self.progress.setRange(0, 0 if self._library.busy else 1)
+        self.progress.setVisible(not failure)
+        self.retry.setVisible(bool(failure))
+        set_flag(self, "alarm", bool(failure))
+        self.setHidden(job is None)
+
+    def _show_progress(self, stage: str, done: int, total: int) -> None:
+        if self._library.job and self._library.busy:
+            amount = f", {done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if total > 1e6 else ""
+            self.message.setText(f"{self._library.job.title}. {stage}{amount}")
+            self.progress.setRange(0, THOUSANDTHS if total else 0)
+            self.progress.setValue(THOUSANDTHS * done // max(total, 1))
+
+
+class Offer(QFrame):
+    pack_asked = Signal()
+
+    def __init__(self, live: Live, library: Library) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self._live, self._library = live, library
+        self._name = ""
+        self._declined: set[str] = set()
+        self._deck, self._deck_models = Deck(), list[str]()
+        self.message = label(wraps=True)
+        self.fetch = button("", lambda: library.fetch(self._name), "primary")
+        self._decline = button("×", self._put_off, "quiet", "Not now")
+        pack = button("Add from a pack…", self.pack_asked.emit, "link", "For a machine with no network")
+        row(self.message, pack, self.fetch, self._decline, on=self, margins=(16, 6)).setStretch(0, 1)
+        live.updated.connect(self._show)
+        library.changed.connect(self._show)
+        self._show()
+
+    def _put_off(self) -> None:
+        self._declined.add(self._name)
+        self._show()
+
+    def _wanted(self) -> tuple[str, str]:
+        """A model that is not ready, and what wants it."""
+        library, trouble, deck = self._library, self._live.trouble, self._live.document.work.deck
+        if isinstance(trouble, MissingModel | DamagedModel):
+            return trouble.name, "This scene needs"
+        if deck is not self._deck:
+            self._deck = deck
+            self._deck_models = [query.model for scene in deck.scenes for query in queries_of(scene)]
+        wishes = [(name, "Some scenes of this deck need") for name in dict.fromkeys(self._deck_models)]
+        if not any(map(library.is_ready, library.models)):
+            wishes.append((DEFAULT_MODEL, "These logits are typed. For a real model's, fetch"))
+        open_wishes = (w for w in wishes if w[0] in library.models and w[0] not in self._declined)
+        return next((wish for wish in open_wishes if not library.is_ready(wish[0])), ("", ""))
+
+    def _show(self) -> None:
+        self._name, why = self._wanted()
+        model = self._library.models.get(self._name)
+        self.setHidden(model is None or self._library.job is not None)
+        if model is None:
+            return
+        damaged = model.state == "damaged" or isinstance(self._live.trouble, DamagedModel)
+        size = f" ({CATALOGUE[model.name].download_bytes / 1e6:,.0f} MB)" if model.name in CATALOGUE else ""
+        then = "It is damaged." if damaged else "One download, and then it works offline."
+        self.message.setText(f"{why} {model.title}. {then}")
+        self.fetch.setText(("Repair" if damaged else "Fetch") + size)
+        self._decline.setVisible(self._live.trouble is None)

@@ -1,0 +1,103 @@
+"""The prompt box, its tokens as chips, and hints about how the model took it."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.limits import MAX_PROMPT
+from ui.panels.controls import STRETCH, column, label, plain_tip, row
+from ui.panels.fields import TextBox
+from ui.state.live import Live
+from ui.views.hints import hints
+
+MOST_CHIPS = 40
+CHIP_LINES = 2
+PAD, GAP = 7, 4
+
+
+class PromptPanel(QWidget):
+    def __init__(self, live: Live) -> None:
+        super().__init__()
+        self._live, document = live, live.document
+        self.box = TextBox("Prompt", "Type the start of a text", "prompt", MAX_PROMPT, document.refuse)
+        self.count, self.chips, self.hint = label("", "small"), Chips(), label("", "hint", wraps=True)
+        column(row(label("Prompt", "heading"), STRETCH, self.count), self.box, self.chips, self.hint, on=self)
+        self.box.edited.connect(lambda prompt: document.adjust(prompt=prompt))
+        document.changed.connect(self._show_scene)
+        live.updated.connect(self._show_tokens)
+        self._show_scene()
+        self._show_tokens()
+
+    def take_focus(self) -> None:
+        self.box.setFocus()
+        self.box.selectAll()
+
+    def _show_scene(self) -> None:
+        self.box.show_text(self._live.document.scene.prompt)
+
+    def _show_tokens(self) -> None:
+        shown, scene = self._live.shown, self._live.document.scene
+        reading = shown.snapshots[0].origin.reading if shown else None
+        ids: list[tuple[int, str]] = []
+        count, said = "" if scene.needs_model else "only a heading here", ""
+        if scene.view == "compare" and scene.compare == "prompt":
+            count = "each panel has its own"
+        elif shown and reading:
+            last = reading.prompt_ids[-MOST_CHIPS:] or (reading.vocabulary.start_id,)
+            ids = [(id, reading.vocabulary.label(id)) for id in last]
+            count = f"{len(reading.input_ids) + reading.dropped:,} of {reading.facts.context:,} tokens"
+            said = " ".join(hints(shown.scene.prompt, reading).values())
+        self.count.setText(count)
+        self.chips.show_tokens(ids)
+        self.hint.setText(said)
+        self.hint.setVisible(bool(said))
+
+
+class Chips(QWidget):
+    """The last tokens, as many as fit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The prompt's tokens")
+        self.labels: list[str] = []
+        self._chips: list[tuple[QRectF, str]] = []
+        self.hide()
+
+    def show_tokens(self, tokens: list[tuple[int, str]]) -> None:
+        labels = [text for _, text in tokens]
+        if labels != self.labels:
+            self.labels = labels
+            self.setAccessibleDescription(", ".join(labels))
+            self.setToolTip(plain_tip(f"{text}   id {id}" for id, text in tokens[-12:]))
+            self.setVisible(bool(labels))
+            self._arrange()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._arrange()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for rect, text in self._chips:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(self.palette().brush(QPalette.ColorRole.AlternateBase))
+                painter.drawRoundedRect(rect, 5, 5)
+                painter.setPen(self.palette().color(QPalette.ColorRole.Text))
+                painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _arrange(self) -> None:
+        metrics, room = self.fontMetrics(), max(self.width(), 100)
+        texts = [metrics.elidedText(text, Qt.TextElideMode.ElideRight, room // 2) for text in self.labels]
+        widths = {text: metrics.horizontalAdvance(text) + 2 * PAD for text in (*texts, "…")}
+        height = metrics.height() + 6
+        for skipped in range(len(texts) + 1):
+            self._chips, x, line = [], 0, 0
+            for text in ["…"] * bool(skipped) + texts[skipped:]:
+                if x + widths[text] > room:
+                    x, line = 0, line + 1
+                self._chips.append((QRectF(x, line * (height + GAP), widths[text], height), text))
+                x += widths[text] + GAP
+            if line < CHIP_LINES:
+                break
+        self.setFixedHeight((line + 1) * (height + GAP) - GAP)
+        self.update()

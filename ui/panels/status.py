@@ -1,0 +1,71 @@
+"""The entropy and the kept count at the left, and what the model really runs on at the right."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QStatusBar
+
+from engine.reading import Reading
+from engine.runtime.providers import PROVIDERS, title_of
+from ui.panels.controls import add_choice, label, menu_button, no_mnemonic, plain_tip
+from ui.state.feed import Feed
+from ui.state.live import Live
+from ui.state.settings import remember
+from ui.views.numbers import counted
+
+MESSAGE_MS = 5000
+
+
+def fill_providers(menu: QMenu, feed: Feed) -> None:
+    def choose(provider: str) -> None:
+        remember(provider=provider)
+        feed.start_afresh(provider)
+
+    for provider, title in PROVIDERS.items():
+        add_choice(menu, title, provider == feed.provider, partial(choose, provider))
+
+
+class Status(QStatusBar):
+    fell_back = Signal(str)
+
+    def __init__(self, live: Live) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._live = live
+        self._fallback = ""
+        self.numbers = label("", "muted")
+        self.provider = menu_button("", lambda menu: fill_providers(menu, live.feed), "quiet")
+        self.provider.setAccessibleDescription("Choose where the model runs")
+        self.setContentsMargins(10, 0, 8, 0)
+        self.addWidget(self.numbers, 1)
+        self.addPermanentWidget(self.provider)
+        live.updated.connect(self._show)
+        live.feed.emptied.connect(self._forget_fallback)
+
+    def say(self, text: str) -> None:
+        self.showMessage(text, MESSAGE_MS)
+
+    def _show(self) -> None:
+        shown, numbers = self._live.shown, ""
+        if shown and not shown.scene.hide and len(shown.snapshots) == 1:
+            final = shown.snapshots[0].final
+            numbers = (
+                f"Entropy {final.entropy_bits:.2f} bits   ·   {counted(len(final.ids), 'token')} can be drawn"
+            )
+        self.numbers.setText(numbers)
+        readings = [reading for s in shown.snapshots if (reading := s.origin.reading)] if shown else []
+        running = dict.fromkeys(f"{r.facts.title} on {title_of(r.provider)}" for r in readings)
+        state = "Running the model…" if self._live.slow else ", ".join(running) or "No model in use"
+        self.provider.setText(no_mnemonic(f"{state}   ·   offline"))
+        if readings and readings[0].fallback != self._fallback:
+            self._explain(readings[0])
+
+    def _explain(self, reading: Reading) -> None:
+        """That `auto` found no GPU is no news. That a chosen or working provider gave up is."""
+        self._fallback = reading.fallback
+        self.provider.setToolTip(plain_tip(reading.fallback.split(". ")) if reading.fallback else "")
+        if reading.fallback and (self._live.feed.provider != "auto" or "while running" in reading.fallback):
+            self.fell_back.emit(f"{reading.fallback} The model runs on {title_of(reading.provider)}.")
+
+    def _forget_fallback(self) -> None:
+        self._fallback = ""
+        self.provider.setToolTip("")

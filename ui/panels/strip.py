@@ -1,0 +1,151 @@
+"""The deck's scenes as a strip of thumbnails. Drag one to move it."""
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QPen, QWheelEvent
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.scene import Scene
+from ui.panels.controls import plain_tip
+from ui.panels.thumbnails import LAID_OUT, Thumbnails
+from ui.state.document import Document
+from ui.state.feed import Feed
+from ui.state.work import Work
+from ui.views.compose import VIEW_TITLES
+from ui.views.words import one_line
+
+Index = QModelIndex | QPersistentModelIndex
+NO_INDEX = QModelIndex()
+Role = QPalette.ColorRole
+
+
+def scene_name(scene: Scene) -> str:
+    return one_line(scene.title or scene.prompt[-60:] or VIEW_TITLES[scene.view])
+
+
+class _Scenes(QAbstractListModel):
+    scenes: tuple[Scene, ...] = ()
+
+    def rowCount(self, parent: Index = NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.scenes)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        text = f"{index.row() + 1}  {scene_name(self.scenes[index.row()])}"
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip([text])
+        return text if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole) else None
+
+
+class Strip(QListView):
+    def __init__(self, document: Document, feed: Feed) -> None:
+        super().__init__(flow=QListView.Flow.LeftToRight, uniformItemSizes=True)
+        self.setObjectName("strip")
+        self.setAccessibleName("The deck's scenes")
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document, self.colours = document, "light"
+        self.thumbnails = Thumbnails(feed, self)
+        self._scenes = _Scenes(self)
+        self._shown: object = None
+        self.setModel(self._scenes)
+        self.setItemDelegate(_Card(self))
+        self.thumbnails.made.connect(self.viewport().update)
+        document.changed.connect(self._show)
+        self._show()
+
+    def show_in(self, colours: str) -> None:
+        self.colours = colours
+        self.scheduleDelayedItemsLayout()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.indexAt(event.position().toPoint()).row()
+        if place >= 0 and place != self.document.work.index:
+            self.document.apply(self.document.work.at(place))
+        self.document.hold(place >= 0 and event.button() == Qt.MouseButton.LeftButton)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.document.held and event.buttons():
+            self.document.apply(
+                self.document.work.moved(self.indexAt(event.position().toPoint()).row()), "move"
+            )
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self.document.hold(False)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar, turn = self.horizontalScrollBar(), event.angleDelta()
+        bar.setValue(bar.value() - (turn.x() or turn.y()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        work = self.document.work
+        here, last = work.index or 0, len(work.deck.scenes) - 1
+        places = {
+            Qt.Key.Key_Left: here - 1,
+            Qt.Key.Key_Right: here + 1,
+            Qt.Key.Key_Home: 0,
+            Qt.Key.Key_End: last,
+        }
+        if event.key() in places and last >= 0:
+            self.document.apply(work.at(min(max(places[Qt.Key(event.key())], 0), last)))
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.document.apply(work.deleted())
+        else:
+            event.ignore()
+
+    def _show(self) -> None:
+        work = self.document.work
+        state = id(work.deck), work.index, work.edited
+        if state == self._shown and work.deck.scenes is self._scenes.scenes:
+            return
+        self._shown = state
+        if len(work.deck.scenes) != len(self._scenes.scenes):
+            self._scenes.beginResetModel()
+            self._scenes.scenes = work.deck.scenes
+            self._scenes.endResetModel()
+        self._scenes.scenes = work.deck.scenes
+        self.setCurrentIndex(NO_INDEX if work.index is None else self._scenes.index(work.index))
+        self.scrollTo(self.currentIndex())
+        self.viewport().update()
+
+
+class _Card(QStyledItemDelegate):
+    def __init__(self, strip: Strip) -> None:
+        super().__init__(strip)
+        self._strip = strip
+
+    def sizeHint(self, _: QStyleOptionViewItem, index: Index) -> QSize:
+        height = self._strip.maximumHeight() - 10
+        return QSize(round(self._picture_height() * LAID_OUT.width / LAID_OUT.height) + 12, height)
+
+    def paint(self, painter: QPainter, _: QStyleOptionViewItem, index: Index) -> None:
+        strip = self._strip
+        work: Work = strip.document.work
+        palette, chosen, cell = strip.palette(), index.row() == work.index, QRectF(strip.visualRect(index))
+        frame = QRectF(cell.x() + 2, cell.y() + 2, cell.width() - 12, self._picture_height())
+        scene = work.deck.scenes[index.row()]
+        size = (frame.size() * strip.devicePixelRatioF()).toSize()
+        ready, picture = strip.thumbnails.picture(scene, strip.colours, size)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setPen(palette.color(Role.PlaceholderText))
+        if picture is not None:
+            painter.drawImage(frame.adjusted(2, 2, -2, -2), picture)
+        elif ready:
+            painter.drawText(
+                frame, Qt.AlignmentFlag.AlignCenter, "needs a model" if scene.needs_model else "?"
+            )
+        text = ("edited · " if chosen and work.edited else "") + index.data()
+        caption = QRectF(frame.x(), frame.bottom() + 2, frame.width() + 4, cell.bottom() - frame.bottom())
+        painter.setPen(palette.color(Role.WindowText if chosen else Role.PlaceholderText))
+        painter.drawText(
+            caption, strip.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(caption.width()))
+        )
+        width = 1 + chosen + (chosen and strip.hasFocus())
+        painter.setPen(QPen(palette.color(Role.Highlight if chosen else Role.Mid), width))
+        painter.drawRoundedRect(frame, 5, 5)
+        painter.restore()
+
+    def _picture_height(self) -> int:
+        return self._strip.maximumHeight() - 14 - self._strip.fontMetrics().height()

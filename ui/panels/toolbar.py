@@ -1,0 +1,100 @@
+"""The bar across the top: the source, the model, the lessons and the view, and the ways out to a slide."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
+
+from engine.limits import MAX_CHART_ROWS
+from engine.presets import toy_logits
+from engine.scene import TypedLogits, View
+from ui.panels.comparison import three_temperatures
+from ui.panels.controls import add_choice, button, label, menu_button, no_mnemonic
+from ui.panels.dials import SceneNumber
+from ui.state.document import Document
+from ui.state.library import Library
+from ui.state.sources import in_view, on_logits, on_model
+from ui.views.compose import VIEW_GROUPS, VIEW_TITLES
+
+
+def fill_views(menu: QMenu, document: Document) -> None:
+    def choose(view: View) -> None:
+        document.show(in_view(document.scene, view))
+
+    for views in VIEW_GROUPS.values():
+        for view, title in views.items():
+            add_choice(menu, title, view == document.scene.view, partial(choose, view))
+            if view == "compare":
+                menu.addAction("Compare T = 0.5, 1 and 2", lambda: three_temperatures(document))
+        menu.addSeparator()
+
+
+def fill_models(menu: QMenu, document: Document, library: Library) -> None:
+    def choose(name: str) -> None:
+        document.show(on_model(document.scene, name))
+
+    for name, model in library.models.items():
+        state = {"ready": "", "missing": " (not fetched)", "damaged": " (damaged)"}[model.state]
+        add_choice(menu, model.title + state, name == document.scene.model, partial(choose, name))
+
+
+class Toolbar(QToolBar):
+    models_asked = Signal()
+    copy_asked = Signal()
+    export_asked = Signal()
+    present_asked = Signal()
+
+    def __init__(
+        self, document: Document, library: Library, fill_lessons: Callable[[QMenu], None], own: TypedLogits
+    ) -> None:
+        super().__init__("Main", movable=False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._document, self._library = document, library
+        self.own_logits = own or toy_logits()  # What "My own logits" goes back to.
+        self.real = button("Real model", self.use_model, "source")
+        self.own = button("My own logits", self.use_own_logits, "source")
+        self.model = menu_button("", self._fill_models, name="Model")
+        self.view = menu_button("", lambda menu: fill_views(menu, document), name="View")
+        self.rows = SceneNumber(document, "rows", "Rows", "rows")
+        self.rows.most = MAX_CHART_ROWS
+        space = QWidget()
+        space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        for source in (self.real, self.own):
+            source.setCheckable(True)
+        for part in (
+            *(self.real, self.own, self.model, menu_button("Lessons", fill_lessons)),
+            *(label("   View", "muted"), self.view, label(" Rows", "muted"), self.rows, space),
+            button("Copy figure", self.copy_asked.emit, tip="Ctrl+Shift+C"),
+            button("Export…", self.export_asked.emit, tip="Ctrl+E"),
+            button("Present ▶", self.present_asked.emit, tip="F5"),
+        ):
+            self.addWidget(part)
+        document.changed.connect(self._show)
+        library.changed.connect(self._show)
+        self._show()
+
+    def use_model(self) -> None:
+        self._document.show(on_model(self._document.scene))
+        self._show()
+
+    def use_own_logits(self) -> None:
+        self._document.show(on_logits(self._document.scene, self._document.scene.logits or self.own_logits))
+        self._show()
+
+    def _fill_models(self, menu: QMenu) -> None:
+        fill_models(menu, self._document, self._library)
+        menu.addSeparator()
+        menu.addAction("Models…", self.models_asked.emit)
+
+    def _show(self) -> None:
+        work = self._document.work
+        scene, model = work.scene, self._library.models.get(work.scene.model)
+        if scene.logits and (work.stored is None or scene.logits is not work.stored.logits):
+            self.own_logits = scene.logits
+        self.real.setChecked(scene.needs_model)
+        self.own.setChecked(not scene.needs_model)
+        self.model.setText(no_mnemonic((model.title if model else scene.model)[:24]))
+        self.view.setText(VIEW_TITLES[scene.view])
+        for chooser in (self.model, self.view):
+            chooser.setAccessibleDescription(chooser.text())

@@ -1,0 +1,133 @@
+"""Drawing and writing on, step by step or at a pace."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine import writing
+from engine.changes import NO_TEXT
+from engine.limits import RANGES
+from engine.scene import Scene
+from engine.snapshot import Snapshot
+from ui.state.live import Live
+
+ROLL_MS, MANY_MS = 600, 1500
+SLOW = 1400  # At this pace each draw is shown before its token is written.
+PACES = {SLOW: "Slow", 500: "Steady", 150: "Brisk", 0: "Flat out"}
+LIGHT_THE_WINNER = ("charts", "stages", "steps", "exponential", "toy-head", "attention")
+
+
+def can_draw_many(scene: Scene) -> bool:
+    return scene.source in ("model", "typed")
+
+
+class Dice(QObject):
+    played = Signal()  # It began or paused.
+
+    def __init__(self, live: Live) -> None:
+        super().__init__(live)
+        self.live, self._document = live, live.document
+        self.pace = 500
+        self.playing = False
+        self._text_of: object = None  # The prompt and scene that it plays on.
+        self._beat = QTimer(self, singleShot=True)
+        self._beat.timeout.connect(self._play_on)
+        self._document.changed.connect(self._stop_if_moved)
+        self._document.refused.connect(self.pause)
+        live.updated.connect(self._stop_if_failed)
+
+    def draw(self) -> None:
+        scene = self._document.scene
+        view = scene.view if scene.view in LIGHT_THE_WINNER else "charts"
+        self._document.change(view=view, hide=False, draw=scene.draw + 1)
+        self.live.roll(ROLL_MS)
+
+    def draw_many(self, count: int = 0) -> None:
+        """Asked for the very draws on show, it takes the next seed, since the user wants new ones."""
+        scene = self._document.scene
+        if not can_draw_many(scene):
+            return
+        count = count or scene.draws
+        again = (scene.view, scene.draws, scene.hide) == ("draws", count, False)
+        seed = (scene.seed + again) % (int(RANGES["seed"][1]) + 1)
+        self._document.change(view="draws", draws=count, seed=seed, hide=False)
+        self.live.roll(MANY_MS)
+
+    def write(self, forced: int | None = None) -> None:
+        self.live.when_ready(lambda snapshot: self._write(snapshot, forced))
+
+    def rewind_to(self, position: int) -> None:
+        self.pause()
+        self._document.show(writing.rewound(self._document.scene, position))
+
+    def rewind_by(self, steps: int) -> None:
+        self.rewind_to(len(self._document.scene.text_so_far) + steps)
+
+    def switch_branch(self, index: int) -> None:
+        scene = self._document.scene
+        if index < len(scene.branches):
+            self._document.show(writing.on_branch(scene, index))
+
+    def next_branch(self) -> None:
+        """The present text goes to the back of the queue, so that each branch has its turn."""
+        scene = self._document.scene
+        if scene.branches:
+            branches = (*scene.branches[1:], scene.written)
+            self._document.show(writing.on_branch(scene, 0).but(branches=branches))
+
+    def clear(self) -> None:
+        self.pause()
+        self._document.change(**NO_TEXT)
+
+    def toggle_play(self) -> None:
+        if self.playing:
+            self.pause()
+        elif self._document.scene.can_write:
+            self.playing, self._text_of = True, self._place()
+            self.played.emit()
+            self._play_on()
+
+    def pause(self) -> None:
+        if self.playing:
+            self.playing = False
+            self._beat.stop()
+            self.played.emit()
+
+    def _write(self, snapshot: Snapshot, forced: int | None, gesture: str | None = None) -> None:
+        if not self._document.scene.can_write or (forced is not None and forced >= snapshot.tokens.size):
+            return
+        if snapshot.finished:
+            self._document.refuse("The model has ended the text. Click a token to rewind, or clear the text.")
+        else:
+            self._document.show(_in_sight(writing.written_on(snapshot, forced)), gesture)
+
+    def _play_on(self) -> None:
+        self.live.when_ready(self._take_a_turn)
+        self._stop_if_failed()
+
+    def _take_a_turn(self, snapshot: Snapshot) -> None:
+        if not self.playing or snapshot.finished:
+            self.pause()
+            return
+        slow = self.pace == SLOW
+        self._beat.start(self.pace // 2 if slow and snapshot.draw else self.pace)
+        if slow and not snapshot.draw:
+            self._document.show(_in_sight(snapshot.scene).but(draw=1), "play")
+            self.live.roll(ROLL_MS)
+        else:
+            self._write(snapshot, None, "play")
+
+    def _place(self) -> object:
+        scene = self._document.scene
+        return scene.prompt, scene.model, scene.source, scene.can_write, self._document.work.index
+
+    def _stop_if_moved(self) -> None:
+        """Dials may turn while it plays. Another prompt or scene, or an undo, stops it."""
+        if self._place() != self._text_of or self._document.can_redo:
+            self.pause()
+
+    def _stop_if_failed(self) -> None:
+        if self.live.trouble:
+            self.pause()
+
+
+def _in_sight(scene: Scene) -> Scene:
+    return scene.but(hide=False, guess="", view="charts" if scene.view == "cost" else scene.view)

@@ -1,0 +1,97 @@
+"""The work in a window, and its history. Panels ask it for changes, and show what it then holds."""
+
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.changes import changed
+from engine.limits import MAX_SCENES, checked
+from engine.scene import Scene
+from models.errors import UserError
+from ui.state.work import Work
+
+UNDO_STEPS = 1000
+PAUSE_SECONDS = 1.5  # Typing after a longer pause is a new step to undo.
+
+
+class Document(QObject):
+    changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, work: Work, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.work = work
+        self.held = False  # A drag is under way, which is one step however long it lasts.
+        self._past: deque[Work] = deque(maxlen=UNDO_STEPS)
+        self._future: list[Work] = []
+        self._gesture: Hashable = None
+        self._last_change = 0.0
+
+    @property
+    def scene(self) -> Scene:
+        return self.work.scene
+
+    def change(self, **changes: Any) -> None:
+        self.show(changed(self.scene, **changes))
+
+    def adjust(self, **changes: Any) -> None:
+        """A change that comes in a run, as from a slider or from typing. The run is undone as one."""
+        self.show(changed(self.scene, **changes), gesture=tuple(changes))
+
+    def show(self, scene: Scene, gesture: Hashable = None) -> None:
+        self.apply(replace(self.work, scene=scene), gesture)
+
+    def apply(self, work: Work, gesture: Hashable = None) -> None:
+        try:
+            checked(work.scene, self.scene)
+            if len(work.deck.scenes) > MAX_SCENES:
+                raise UserError(f"A deck holds at most {MAX_SCENES:,} scenes. Begin another.")
+        except UserError as error:
+            self.refuse(str(error))
+            return
+        if work == self.work:
+            return
+        running = self.held or monotonic() - self._last_change < PAUSE_SECONDS
+        if gesture is None or gesture != self._gesture or not running:
+            self._past.append(self.work)
+        self._future.clear()
+        self._set(work, gesture)
+
+    def refuse(self, reason: str) -> None:
+        self.changed.emit()  # The widget that asked goes back to what the scene holds.
+        self.refused.emit(reason)
+
+    def hold(self, held: bool) -> None:
+        self.held, self._gesture = held, None
+
+    def begin(self, work: Work) -> None:
+        """Other work, with no history."""
+        self._past.clear()
+        self._future.clear()
+        self._set(work)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        if self._past:
+            self._future.append(self.work)
+            self._set(self._past.pop())
+
+    def redo(self) -> None:
+        if self._future:
+            self._past.append(self.work)
+            self._set(self._future.pop())
+
+    def _set(self, work: Work, gesture: Hashable = None) -> None:
+        self.work, self._gesture, self._last_change = work, gesture, monotonic()
+        self.changed.emit()

@@ -1,0 +1,160 @@
+"""The models on this machine, and the one job that is changing them."""
+
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from models import store
+from models.errors import UserError
+from models.progress import Cancelled, Progress
+from ui.state.background import Background
+from ui.state.feed import Feed
+
+REPORT_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    work: Callable[[Progress], str]  # Returns what to tell the user.
+    alters_store: bool = True
+
+
+class Library(QObject):
+    changed = Signal()
+    progressed = Signal(str, object, object)  # Byte counts outgrow Qt's int.
+    finished = Signal(str)
+    _reported = Signal(str, object, object)
+
+    def __init__(self, feed: Feed, parent: QObject) -> None:
+        super().__init__(parent)
+        self.models = {model.name: model for model in store.listing()}
+        self.job: Job | None = None
+        self.failure = ""  # If set, `job` has stopped and can be tried again.
+        self._feed, self._background = feed, Background(self)
+        self._cancelled = threading.Event()
+        self._last_report = ("", 0.0)
+        self._reported.connect(self.progressed, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and not self.failure
+
+    def is_ready(self, name: str) -> bool:
+        return name in self.models and self.models[name].state == "ready"
+
+    def look_again(self) -> None:
+        """The command line or another window may have changed the store."""
+        models = {model.name: model for model in store.listing()}
+        if models != self.models:
+            self.models = models
+            self._feed.start_afresh()
+            self.changed.emit()
+
+    def fetch(self, name: str) -> None:
+        def work(progress: Progress) -> str:
+            from models import install
+
+            return f"{store.title_of(install.fetch(name, progress))} is ready."
+
+        self._start(Job(f"Fetching {store.title_of(name)}", work))
+
+    def add(self, source: str) -> None:
+        def work(progress: Progress) -> str:
+            from models import install
+
+            return f"{store.title_of(install.add(source, progress))} is ready."
+
+        self._start(Job(f"Adding {Path(source).name}", work))
+
+    def pack(self, name: str, path: Path) -> None:
+        def work(progress: Progress) -> str:
+            from models import packs
+
+            packs.pack(name, path, progress)
+            return f"Wrote {path.name}."
+
+        self._start(Job(f"Packing {store.title_of(name)}", work, alters_store=False))
+
+    def verify(self, name: str) -> None:
+        def work(progress: Progress) -> str:
+            store.verify(name, progress)
+            return f"{store.title_of(name)} is sound."
+
+        self._start(Job(f"Checking {store.title_of(name)}", work, alters_store=False))
+
+    def remove(self, name: str) -> None:
+        title = store.title_of(name)
+
+        def work(_: Progress) -> str:
+            store.remove(name)
+            return f"Removed {title}."
+
+        self._start(Job(f"Removing {title}", work))
+
+    def retry(self) -> None:
+        if self.job:
+            self._start(self.job)
+
+    def cancel(self) -> None:
+        """Stop the job, or forget its failure."""
+        self._cancelled.set()
+        if self.failure:
+            self.job, self.failure = None, ""
+            self.changed.emit()
+
+    def close(self) -> None:
+        self._cancelled.set()
+        self._background.close()
+
+    def _start(self, job: Job) -> None:
+        if self.job and self.busy:
+            self.finished.emit(f"{self.job.title} is still under way. Try again when it ends.")
+            return
+        self.job, self.failure = job, ""
+        self._cancelled.clear()
+        released = threading.Event()
+        if job.alters_store:  # Windows cannot move or delete a file that is open.
+            self._feed.release(released.set)
+        else:
+            released.set()
+        self._background.run(lambda: self._carry_out(job, released), self._end)
+        self.changed.emit()
+
+    def _carry_out(self, job: Job, released: threading.Event) -> str | Exception:
+        try:
+            while not released.wait(REPORT_SECONDS):
+                self._report("Waiting for the model", 0, 0)
+            return job.work(self._report)
+        except Cancelled:
+            return "Cancelled. Nothing was changed."
+        except Exception as error:  # Whatever it is, the job must end and offer another try.
+            return error
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        if stage != self._last_report[0] or monotonic() - self._last_report[1] > REPORT_SECONDS:
+            self._last_report = stage, monotonic()
+            self._reported.emit(stage, done, total)
+
+    def _end(self, outcome: str | Exception) -> None:
+        assert self.job is not None
+        models = {model.name: model for model in store.listing()}
+        if self.job.alters_store or models != self.models:
+            self._feed.start_afresh()
+        self.models = models
+        if isinstance(outcome, str):
+            self.job = None
+            self.changed.emit()
+            self.finished.emit(outcome)
+            return
+        self.failure = str(outcome) or type(outcome).__name__
+        self.changed.emit()
+        if not isinstance(outcome, UserError):
+            sys.excepthook(type(outcome), outcome, outcome.__traceback__)

@@ -1,0 +1,156 @@
+"""Keeps a document's scene worked out: at most once a frame, and never waiting for a model."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
+
+from engine.reading import Query, Reading, queries_of
+from engine.scene import Scene
+from engine.snapshot import Snapshot, take
+from engine.worker import Answer
+from models.errors import UserError
+from ui.state.document import Document
+from ui.state.feed import Feed, Queries
+from ui.views.compose import sheet_of
+from ui.views.sheet import Bars, Moment, Sheet, leaves
+
+PATIENCE_MS = 250  # A shorter wait for the model passes without remark.
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    scene: Scene
+    readings: Mapping[Query, Reading]
+    snapshots: tuple[Snapshot, ...]
+    sheet: Sheet
+
+    @property
+    def bars(self) -> Bars | None:
+        return next((block for block in leaves(self.sheet.blocks) if isinstance(block, Bars)), None)
+
+
+class Live(QObject):
+    updated = Signal()
+
+    def __init__(self, document: Document, feed: Feed) -> None:
+        super().__init__(document)
+        self.document, self.feed = document, feed
+        self.shown: Shown | None = None
+        self.trouble: Exception | None = None  # Why nothing is shown.
+        self.slow = False
+        self._asked: Queries | None = None
+        self._failure: Exception | None = None  # The answer to `_asked`.
+        self._waiting: list[Callable[[Snapshot], None]] = []
+        self._held: Bars | None = None
+        self._frame = QTimer(self, singleShot=True, interval=0)
+        self._frame.timeout.connect(self._refresh)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._admit_delay)
+        self._roll = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._roll.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._roll.valueChanged.connect(self._schedule)
+        self._roll.finished.connect(self._schedule)
+        document.changed.connect(self._schedule)
+        feed.answered.connect(self._answered)
+        feed.emptied.connect(self._ask_again)
+        self._schedule()
+
+    @property
+    def rolling(self) -> bool:
+        return self._roll.state() == QVariantAnimation.State.Running
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is shown, be it a figure or a failure, belongs to the document's scene."""
+        up_to_date = self.trouble is not None or (self.shown and self.shown.scene is self.document.scene)
+        waiting = self._asked is not None and self._failure is None
+        return bool(up_to_date) and not (waiting or self._frame.isActive() or self.rolling)
+
+    def current(self) -> Shown | None:
+        """What the document's scene comes to, unless that awaits the model or cannot be worked out."""
+        if self._frame.isActive():
+            self._refresh()
+        return self.shown if self.shown and self.shown.scene is self.document.scene else None
+
+    def when_ready(self, act: Callable[[Snapshot], None]) -> None:
+        """Act on the scene's numbers now, or as soon as the model has given them."""
+        if shown := self.current():
+            act(shown.snapshots[0])
+        elif self.trouble is None:
+            self._waiting.append(act)
+
+    def hold(self, held: bool) -> None:
+        """While a drag lasts, rows and axes keep still."""
+        self._held = self.shown.bars if held and self.shown else None
+        self.document.hold(held)
+        self._schedule()
+
+    def roll(self, milliseconds: int) -> None:
+        self._roll.stop()
+        self._roll.setDuration(milliseconds)
+        self._roll.start()
+        self._schedule()
+
+    def _schedule(self) -> None:
+        self._frame.start()
+
+    def _refresh(self) -> None:
+        self._frame.stop()
+        scene = self.document.scene
+        queries = queries_of(scene)
+        readings = self.feed.known(queries)
+        if readings is None:
+            if queries != self._asked:
+                self._asked, self._failure = queries, None
+                self.feed.ask(id(self), queries)
+                if not self._patience.isActive():
+                    self._patience.start()
+            elif self._failure:
+                self._show(None, self._failure)
+            return
+        self._asked = self._failure = None
+        self.feed.keep_warm(id(self), queries)
+        moment = Moment(self._roll.currentValue() if self.rolling else 1.0, self._held)
+        try:
+            snapshots = self.shown.snapshots if self.shown and self._holds(scene) else take(scene, readings)
+            shown = Shown(scene, readings, snapshots, sheet_of(scene, snapshots, moment))
+        except Exception as error:  # Old numbers must not stand under a new scene, whatever the cause.
+            self._show(None, _reported(error))
+        else:
+            self._show(shown, None)
+
+    def _holds(self, scene: Scene) -> bool:
+        """Whether the snapshots on show will do for one more frame of the roll."""
+        return self.rolling and self.shown is not None and self.shown.scene is scene
+
+    def _show(self, shown: Shown | None, trouble: Exception | None) -> None:
+        self._patience.stop()
+        self.shown, self.trouble, self.slow = shown, trouble, False
+        waiting, self._waiting = self._waiting, []
+        self.updated.emit()
+        for act in waiting:
+            self.when_ready(act)
+
+    def _answered(self, queries: Queries, answer: Answer) -> None:
+        if queries == self._asked:
+            self._failure = _reported(answer) if isinstance(answer, Exception) else None
+            self._refresh()
+
+    def _ask_again(self) -> None:
+        self._asked = self._failure = None
+        self._schedule()
+
+    def _admit_delay(self) -> None:
+        models = {query.model for query in self._asked or ()}
+        if self.shown and models != {query.model for query in queries_of(self.shown.scene)}:
+            self.shown = None
+        self.trouble, self.slow = None, True
+        self.updated.emit()
+
+
+def _reported(error: Exception) -> Exception:
+    if not isinstance(error, UserError):
+        sys.excepthook(type(error), error, error.__traceback__)
+    return error.with_traceback(None)

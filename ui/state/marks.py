@@ -1,0 +1,74 @@
+"""Gestures on single tokens, which the editor, the charts and their menus share."""
+
+import math
+from collections.abc import Callable, Hashable
+
+from engine import changes
+from engine.scene import Scene
+from engine.snapshot import Snapshot, take
+from models.errors import UserError
+from ui.state.live import Live
+
+
+def own_logit(snapshot: Snapshot, id: int) -> float:
+    """With its edit, but without the shift that a view may add to all."""
+    return float(snapshot.origin.ranking.logits[id]) + snapshot.edits.get(id, 0.0)
+
+
+def can_edit(scene: Scene) -> bool:
+    """An edit belongs to one vocabulary."""
+    return not (scene.view == "compare" and scene.compare == "model")
+
+
+def set_logit(live: Live, id: int, logit: float) -> None:
+    def edit(snapshot: Snapshot) -> Scene:
+        return changes.with_logit(snapshot, id, logit)
+
+    if logit == -math.inf:
+        _mark(live, edit, vetted=True)
+    else:
+        _mark(live, edit, gesture=("logit", id))
+
+
+def reset(live: Live, id: int) -> None:
+    _mark(live, lambda snapshot: changes.without_edit(snapshot, id))
+
+
+def pin(live: Live, id: int, pinned: bool = True) -> None:
+    _mark(live, lambda snapshot: changes.with_pin(snapshot, id, pinned))
+
+
+def focus(live: Live, id: int) -> None:
+    _mark(live, lambda snapshot: changes.with_focus(snapshot, id))
+
+
+def remove(live: Live, id: int) -> None:
+    scene = live.document.scene
+    if scene.logits is not None and len(scene.logits) == 1:
+        live.document.refuse("The last token cannot be removed. Add another first.")
+    elif live.current():
+        _show_if_sound(live, changes.without_token(scene, id))
+
+
+def _mark(
+    live: Live, edit: Callable[[Snapshot], Scene], gesture: Hashable = None, vetted: bool = False
+) -> None:
+    if not (shown := live.current()):
+        return
+    # In a comparison the snapshot is one panel's, so only the marks are taken from its scene.
+    new, kept = edit(shown.snapshots[0]), ("logits", "edits", "focus") if can_edit(shown.scene) else ()
+    scene = shown.scene.but(**{key: getattr(new, key) for key in (*kept, "pins")})
+    if vetted:
+        _show_if_sound(live, scene)
+    else:
+        live.document.show(scene, gesture)
+
+
+def _show_if_sound(live: Live, scene: Scene) -> None:
+    """Only the numbers can tell whether a ban leaves any token."""
+    try:
+        take(scene, live.shown.readings if live.shown else {})
+    except UserError as error:
+        live.document.refuse(str(error))
+    else:
+        live.document.show(scene)

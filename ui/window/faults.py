@@ -1,0 +1,55 @@
+"""An unexpected exception is logged and mentioned, and the app goes on."""
+
+import logging
+import sys
+import threading
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, Signal
+
+from models.errors import UserError
+from models.home import home
+
+LOG_BYTES = 1_000_000
+
+
+def log_path() -> Path:
+    return home() / "logitlab.log"
+
+
+class Faults(QObject):
+    happened = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._log = logging.getLogger("logitlab")
+        self._last = ""
+        with suppress(OSError):
+            home().mkdir(parents=True, exist_ok=True)
+        self._handler = RotatingFileHandler(log_path(), "a", LOG_BYTES, 1, "utf-8", True, "backslashreplace")
+        self._handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        self._log.addHandler(self._handler)
+        self._hooks = sys.excepthook, threading.excepthook
+        sys.excepthook = self._report
+        threading.excepthook = lambda fault: self._report(
+            fault.exc_type, fault.exc_value, fault.exc_traceback
+        )
+
+    def close(self) -> None:
+        sys.excepthook, threading.excepthook = self._hooks
+        self._log.removeHandler(self._handler)
+        self._handler.close()
+
+    def _report(
+        self, kind: type[BaseException], error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if isinstance(error, UserError):
+            self.happened.emit(str(error))
+        elif repr(error) != self._last:  # A fault in painting comes again with the very message about it.
+            self._last = repr(error)
+            with suppress(OSError):
+                self._log.error("Unexpected exception", exc_info=error)
+            self.happened.emit(f"Something went wrong ({kind.__name__}), but you can go on. See {log_path()}")

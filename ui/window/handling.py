@@ -1,0 +1,168 @@
+"""What the mouse and the keyboard do on a figure."""
+
+import math
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QMenu, QToolTip
+
+from ui.charts.drawing import Spot
+from ui.panels.controls import plain_tip
+from ui.panels.notice import announce
+from ui.panels.token_menu import fill_token_menu
+from ui.panels.vectors import HIDDEN_STATE, move_arrow
+from ui.state import marks
+from ui.state.dice import Dice
+from ui.views.numbers import percent
+from ui.views.spoken import arithmetic, row_in_words
+from ui.window.canvas import Canvas
+
+DRAGGED = {
+    "logit": Qt.CursorShape.SizeHorCursor,
+    "temperature": Qt.CursorShape.SizeHorCursor,
+    "hidden_state": Qt.CursorShape.CrossCursor,
+    "vector": Qt.CursorShape.SizeAllCursor,
+}
+PICKING_VIEWS = ("ratio", "head", "steps", "toy-head")  # A click there chooses the token to work through.
+NUDGE = 0.1
+Key = Qt.Key
+
+
+class Handling(QObject):
+    def __init__(self, canvas: Canvas, dice: Dice) -> None:
+        super().__init__(canvas)
+        self._canvas, self._dice, self._live = canvas, dice, dice.live
+        self._pressed: Spot | None = None
+        self._grip = 0.0  # How far the logit is from the pointer, so that a bar does not jump when taken.
+        self._menu = QMenu(canvas)
+        canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        canvas.installEventFilter(self)
+        canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if isinstance(event, QMouseEvent):
+            x, y = self._canvas.in_drawing(event.position())
+            if kind == QEvent.Type.MouseMove:
+                self._move(x, y)
+            elif event.button() == Qt.MouseButton.LeftButton:
+                (self._release if kind == QEvent.Type.MouseButtonRelease else self._press)(x, y)
+        elif isinstance(event, QHelpEvent) and kind == QEvent.Type.ToolTip:
+            tip = self.tip_at(event.pos())
+            QToolTip.showText(event.globalPos(), plain_tip(tip) if tip else "", self._canvas)
+        elif isinstance(event, QContextMenuEvent):
+            self._open_menu(event)
+        elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
+            return self._key(event)
+        elif kind == QEvent.Type.FocusOut and self._canvas.ringed is not None:
+            self._canvas.ringed = None
+            self._canvas.paint_again()
+            return False
+        else:
+            return kind == QEvent.Type.Wheel
+        return True
+
+    def tip_at(self, point: QPoint) -> list[str]:
+        spot, shown = self._spot(*self._canvas.in_drawing(point.toPointF())), self._live.current()
+        if not spot or not shown or shown.scene.hide:
+            return []
+        snapshot = shown.snapshots[spot.panel]
+        if spot.kind == "word":
+            id, share = snapshot.written[spot.number]
+            return [f"{snapshot.tokens.label(id)} had {percent(share)} at T = 1. Click to rewind to it."]
+        return arithmetic(snapshot, spot.number) if spot.kind in ("row", "logit") else []
+
+    def _spot(self, x: float, y: float) -> Spot | None:
+        """None while the figure is an old one that awaits the model."""
+        drawing = self._live.current() and self._canvas.drawing
+        return drawing.spot_at(x, y) if drawing else None
+
+    def _press(self, x: float, y: float) -> None:
+        self._canvas.setFocus()
+        self._pressed = spot = self._spot(x, y)
+        if not (spot and spot.across and spot.kind in DRAGGED and self._live.shown):
+            return
+        self._live.hold(True)
+        if spot.kind == "logit":
+            logit = marks.own_logit(self._live.shown.snapshots[0], spot.number)
+            self._grip = logit - spot.across.value(x) if logit > -math.inf else 0.0
+        else:
+            self._move(x, y)
+
+    def _move(self, x: float, y: float) -> None:
+        spot, document = self._pressed, self._live.document
+        if not (spot and spot.across and spot.kind in DRAGGED):
+            under = self._canvas.drawing and self._canvas.drawing.spot_at(x, y)
+            shape = DRAGGED.get(under.kind, Qt.CursorShape.PointingHandCursor) if under else None
+            self._canvas.viewport().setCursor(shape or Qt.CursorShape.ArrowCursor)
+        elif spot.kind == "logit":
+            if math.isfinite(logit := spot.across.value(x) + self._grip):
+                marks.set_logit(self._live, spot.number, round(logit, 2))
+        elif spot.kind == "temperature":
+            inside = min(max(x, spot.across.start), spot.across.stop)
+            document.adjust(temperature=float(f"{spot.across.value(inside):.2g}"))
+        elif spot.up:
+            reach = spot.across.axis.high
+            tip = (round(min(max(n, -reach), reach), 1) for n in (spot.across.value(x), spot.up.value(y)))
+            move_arrow(document, spot.number if spot.kind == "vector" else HIDDEN_STATE, *tip)
+
+    def _release(self, x: float, y: float) -> None:
+        spot, self._pressed = self._pressed, None
+        if spot and spot.kind in DRAGGED:
+            self._live.hold(False)
+            if spot.kind == "logit" and self._live.document.scene.view in PICKING_VIEWS:
+                marks.focus(self._live, spot.number)
+        elif spot and spot == self._spot(x, y):
+            acts = {"word": self._dice.rewind_to, "branch": self._dice.switch_branch}
+            if spot.kind in acts or spot.panel == 0:
+                acts.get(spot.kind, self._pick)(spot.number)
+
+    def _pick(self, id: int) -> None:
+        scene = self._live.document.scene
+        if scene.view in PICKING_VIEWS:
+            marks.focus(self._live, id)
+        elif scene.can_write:
+            self._dice.write(id)
+
+    def _open_menu(self, event: QContextMenuEvent) -> None:
+        id = self._canvas.ringed
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            spot = self._spot(*self._canvas.in_drawing(event.pos().toPointF()))
+            id = spot.number if spot and spot.kind in ("row", "logit") and not spot.panel else None
+        if id is not None and not self._live.document.scene.hide:
+            self._menu.clear()
+            fill_token_menu(self._menu, self._dice, id)
+            self._menu.popup(event.globalPos())
+
+    def _key(self, event: QKeyEvent) -> bool:
+        """Up and Down go through the rows, Left and Right move a logit, Enter clicks and Delete bans."""
+        shown, canvas, key = self._live.current(), self._canvas, event.key()
+        if not shown or not (bars := shown.bars):
+            return False
+        ids = [row.id for row in bars.rows if row.id is not None]
+        id = canvas.ringed if canvas.ringed in ids else None
+        if key in (Key.Key_Up, Key.Key_Down) and ids:
+            place = 0 if id is None else ids.index(id) + (1 if key == Key.Key_Down else -1)
+            canvas.ringed = ids[place % len(ids)]
+            canvas.paint_again()
+        elif id is None:
+            return False
+        elif key in (Key.Key_Left, Key.Key_Right):
+            step = (1.0 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else NUDGE) * (
+                1 if key == Key.Key_Right else -1
+            )
+            marks.set_logit(self._live, id, round(marks.own_logit(shown.snapshots[0], id) + step, 6))
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self._pick(id)
+        elif key in (Key.Key_Delete, Key.Key_Backspace):
+            marks.set_logit(self._live, id, -math.inf)
+        else:
+            return False
+        self._say_the_row()
+        return True
+
+    def _say_the_row(self) -> None:
+        if (shown := self._live.current()) and (bars := shown.bars):
+            for place, row in enumerate(bars.rows):
+                if row.id == self._canvas.ringed:
+                    announce(self._canvas, row_in_words(bars, place))

@@ -1,0 +1,77 @@
+"""What is dropped, pasted or opened: a deck, an exported figure, logits or a model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from engine.formats.logits import Imported, read_logits_file, read_logits_text
+from engine.scene import Scene
+from models.packs import PACK_SUFFIX
+from ui.dialogs import asking
+from ui.figures.carried import FIGURE_SUFFIXES, scene_in
+from ui.state.background import Background
+from ui.state.document import Document
+from ui.state.library import Library
+from ui.state.sources import on_logits
+from ui.views.numbers import counted
+
+LOGIT_FILES = "Logits (*.csv *.tsv *.txt *.json *.npy);;All files (*)"
+MODEL_PACKS = f"Model packs (*{PACK_SUFFIX});;All files (*)"
+
+
+class Intake(QObject):
+    deck_dropped = Signal(Path)
+    done = Signal(str)
+    remarked = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, library: Library, background: Background) -> None:
+        super().__init__(window)
+        self._window, self._document, self._library, self._background = window, document, library, background
+
+    def take(self, content: QMimeData) -> None:
+        paths = [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+        if len(paths) > 1:
+            self._document.refuse(f"That is {len(paths)} files. Give one at a time.")
+        elif paths:
+            self.take_file(paths[0])
+        else:
+            text = content.text()
+            self._background.run(lambda: read_logits_text(text), self._show_logits)
+
+    def take_file(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        if suffix == ".toml":
+            self.deck_dropped.emit(path)
+        elif suffix in FIGURE_SUFFIXES:
+            self._background.run(lambda: scene_in(path), self._show_scene)
+        elif suffix == PACK_SUFFIX or path.is_dir():
+            self._library.add(str(path))
+        else:
+            self._background.run(lambda: read_logits_file(path), self._show_logits)
+
+    def paste(self) -> None:
+        self.take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def choose_logits(self) -> None:
+        if path := asking.file_to_open(self._window, "Open logits", LOGIT_FILES):
+            self.take_file(path)
+
+    def choose_figure(self) -> None:
+        if path := asking.file_to_open(self._window, "Restore a figure's scene", "Figures (*.png *.svg)"):
+            self.take_file(path)
+
+    def choose_pack(self) -> None:
+        if path := asking.file_to_open(self._window, "Add a model from a pack", MODEL_PACKS):
+            self._library.add(str(path))
+
+    def _show_logits(self, imported: Imported) -> None:
+        self._document.show(on_logits(self._document.scene, imported.logits, prompt=""))
+        self.done.emit(f"Read {counted(len(imported.logits), 'logit')}.")
+        self.remarked.emit(imported.note)
+
+    def _show_scene(self, scene: Scene) -> None:
+        self._document.apply(replace(self._document.work, scene=scene, index=None))
+        self.done.emit("Restored the figure's scene.")

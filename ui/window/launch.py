@@ -1,0 +1,44 @@
+"""Opens the window, and runs until it closes."""
+
+from __future__ import annotations
+
+import signal
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from engine.presets import FIRST_PROMPT, toy_scene
+from engine.scene import Scene
+from models import store
+from models.catalogue import DEFAULT_MODEL
+from ui.state.settings import settings
+from ui.state.work import Work
+from ui.system import start_qt
+
+if TYPE_CHECKING:
+    from ui.state.opening import Opened
+
+
+def first_work(opened: Opened | None = None, scene: Scene | None = None) -> Work:
+    work = Work(Scene(prompt=FIRST_PROMPT) if store.is_installed(DEFAULT_MODEL) else toy_scene())
+    if opened:
+        work = replace(work, deck=opened.deck)
+        work = work.at(0) if opened.deck.scenes else work
+    return replace(work, scene=scene) if scene else work
+
+
+def launch(opened: Opened | None = None, scene: Scene | None = None, provider: str = "") -> int:
+    application = start_qt(display=True)
+    application.setApplicationName("Logit Lab")
+    from ui.state.feed import Feed
+    from ui.window.faults import Faults
+    from ui.window.main_window import MainWindow
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice Ctrl+C while Qt waits.
+    feed = Feed(provider or settings().provider)
+    window = MainWindow(first_work(opened, scene), opened.path if opened else None, feed)
+    faults = Faults(window)
+    faults.happened.connect(window.status.say)
+    window.show()
+    code = application.exec()
+    faults.close()
+    return code

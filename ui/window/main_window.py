@@ -1,0 +1,169 @@
+"""The main window. It only wires its parts together."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow
+
+from engine.changes import MOST_TYPED
+from engine.presets import toy_logits, toy_scene
+from models import store
+from models.catalogue import DEFAULT_MODEL
+from ui.panels.controls import column, framed, row
+from ui.panels.deck import DeckPanel
+from ui.panels.notice import Notice
+from ui.panels.offer import JobBar, Offer
+from ui.panels.sidebar import Sidebar
+from ui.panels.status import Status
+from ui.panels.toolbar import Toolbar
+from ui.panels.view_bar import ViewBar
+from ui.state.background import Background
+from ui.state.dice import Dice
+from ui.state.document import Document
+from ui.state.feed import Feed
+from ui.state.library import Library
+from ui.state.live import Live
+from ui.state.settings import remember, settings
+from ui.state.work import Work
+from ui.window.appearance import Appearance
+from ui.window.canvas import Canvas
+from ui.window.filing import Filing
+from ui.window.handling import Handling
+from ui.window.intake import Intake
+from ui.window.menus import Menus
+from ui.window.sharing import Sharing
+
+if TYPE_CHECKING:
+    from ui.window.presenter import Presenter
+
+FIRST_SIZE = QSize(1366, 768)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, work: Work, path: Path | None = None, feed: Feed | None = None) -> None:
+        super().__init__()
+        remembered = settings()
+        self.appearance = Appearance(remembered, self)
+        self.feed = feed or Feed(remembered.provider)
+        self.feed.setParent(self)
+        self.document = Document(work, self)
+        self.live = Live(self.document, self.feed)
+        self.dice, self.library, self.background = Dice(self.live), Library(self.feed, self), Background(self)
+        self.filing = Filing(self, self.document, self.background, path)
+        self.intake = Intake(self, self.document, self.library, self.background)
+        self.sharing = Sharing(self, self.live)
+        self.presenter: Presenter | None = None
+
+        self.toolbar = Toolbar(self.document, self.library, self.filing.fill_lessons, remembered.typed_logits)
+        self.sidebar, self.view_bar = Sidebar(self.dice), ViewBar(self.dice, self.library)
+        self.notice, self.offer, self.job = Notice(), Offer(self.live, self.library), JobBar(self.library)
+        self.canvas = Canvas(self.live, self.appearance)
+        self.handling = Handling(self.canvas, self.dice)
+        self.deck, self.status = DeckPanel(self.document, self.feed, remembered.notes), Status(self.live)
+        bars = self.filing.offer, self.offer, self.job, self.notice, self.view_bar
+        right = column(*bars, self.canvas, self.deck, gap=0)
+        right.setStretchFactor(self.canvas, 1)
+        self.addToolBar(self.toolbar)
+        self.setCentralWidget(framed(row(self.sidebar, right, gap=0)))
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self._wire()
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(QByteArray(remembered.geometry)):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.sidebar.prompt.box.setFocus()
+        self.filing.offer_leftovers()
+
+    def present(self) -> None:
+        from ui.window.presenter import Presenter
+
+        if self.presenter is None:
+            self.dice.pause()
+            self.presenter = Presenter(self.document.work, self.feed, self.library, self.appearance)
+            self.presenter.ended.connect(self._come_back)
+            self.presenter.take_screens(QGuiApplication.screens())
+        self.presenter.activateWindow()
+
+    def show_models(self) -> None:
+        from ui.dialogs.models import ModelsDialog
+
+        self.library.look_again()
+        ModelsDialog(self, self.library, self.intake.choose_pack).open()
+
+    def toggle_notes(self) -> None:
+        self.deck.show_words(not self.deck.wants_words)
+        remember(notes=self.deck.wants_words)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.library.look_again()
+        super().changeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.intake.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.filing.may_drop():
+            self.shut_down()
+        else:
+            event.ignore()
+
+    def shut_down(self) -> None:
+        if self.presenter:
+            self.presenter.close()
+        self.dice.pause()
+        own = self.toolbar.own_logits
+        remember(geometry=bytes(self.saveGeometry().data()))
+        if own is not toy_logits() and len(own) <= MOST_TYPED:  # The user still has a longer table's file.
+            remember(own_logits=own)
+        for part in (self.library, self.background, self.filing.autosave, self.feed):
+            part.close()
+
+    def _wire(self) -> None:
+        self.toolbar.models_asked.connect(self.show_models)
+        self.toolbar.copy_asked.connect(self.sharing.copy_figure)
+        self.toolbar.export_asked.connect(self.sharing.export)
+        self.toolbar.present_asked.connect(self.present)
+        self.sidebar.editor.paste_asked.connect(self.intake.paste)
+        self.sidebar.editor.file_asked.connect(self.intake.choose_logits)
+        self.view_bar.list_asked.connect(self.sharing.list_numbers)
+        self.offer.pack_asked.connect(self.intake.choose_pack)
+        self.intake.deck_dropped.connect(self.filing.open)
+        self.intake.remarked.connect(self.notice.tell)
+        self.status.fell_back.connect(self.notice.tell)
+        self.notice.follow(self.document)
+        self.background.failed.connect(self.notice.warn)
+        for done in (self.filing.done, self.intake.done, self.sharing.done, self.library.finished):
+            done.connect(self.status.say)
+        self.library.finished.connect(self._leave_the_toy)
+        self.appearance.changed.connect(self._follow_the_theme)
+        self.filing.changed.connect(self._show_the_file)
+        self._follow_the_theme()
+        self._show_the_file()
+
+    def _show_the_file(self) -> None:
+        self.menus.refresh()
+        title = f"{self.filing.name}{' •' * self.filing.unsaved} — Logit Lab"
+        if title != self.windowTitle():
+            self.setWindowTitle(title)
+
+    def _follow_the_theme(self) -> None:
+        self.deck.strip.show_in(self.appearance.theme.name)
+
+    def _leave_the_toy(self) -> None:
+        """The first model has come. It takes over, unless the user has begun something meanwhile."""
+        if self.document.work == Work(toy_scene()) and store.is_installed(DEFAULT_MODEL):
+            self.toolbar.use_model()
+
+    def _come_back(self, index: int) -> None:
+        self.presenter, work = None, self.document.work
+        if work.stored and not work.edited and index != work.index and 0 <= index < len(work.deck.scenes):
+            self.document.apply(work.at(index))
+        self.activateWindow()

@@ -1,0 +1,190 @@
+"""Every command of the main window, with its shortcut."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu
+
+from engine.limits import MAX_TITLE
+from engine.scene import CHART_TITLES
+from ui.dialogs import about, asking
+from ui.panels.controls import add_choice, filled_on_opening
+from ui.panels.deck import HIDING
+from ui.panels.status import fill_providers
+from ui.panels.toolbar import fill_models, fill_views
+from ui.state.dice import can_draw_many
+from ui.state.document import Document
+from ui.state.work import Work
+from ui.window.appearance import THEMES, Appearance
+from ui.window.commands import Standard, add_command, add_zooming
+
+if TYPE_CHECKING:
+    from ui.window.main_window import MainWindow
+
+
+class Menus:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self._document = window, window.document
+        self.actions: dict[str, QAction] = {}
+        self._conditions: list[tuple[QAction, Callable[[Work], object]]] = []
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&View", self._view),
+            ("&Sampling", self._sampling),
+            ("&Deck", self._deck),
+            ("&Model", self._model),
+            ("&Help", self._help),
+        ):
+            fill(window.menuBar().addMenu(title))
+
+    def refresh(self) -> None:
+        for action, holds in self._conditions:
+            action.setEnabled(bool(holds(self._document.work)))
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        *keys: str | Standard,
+        when: Callable[[Work], object] | None = None,
+    ) -> QAction:
+        self.actions[text.replace("&", "")] = action = add_command(menu, text, act, *keys)
+        if when:
+            self._conditions.append((action, when))
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        window, filing, add = self._window, self._window.filing, partial(self._add, menu)
+        add("&New deck", filing.new, Standard.New)
+        add("&Open…", filing.choose_and_open, Standard.Open)
+        filled_on_opening(menu.addMenu("Open &recent"), filing.fill_recent)
+        filled_on_opening(menu.addMenu("&Lessons"), filing.fill_lessons)
+        add("&Save", filing.save, Standard.Save)
+        add("Save &as…", filing.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        add("Open lo&gits…", window.intake.choose_logits, "Ctrl+Shift+O")
+        add("Restore a &figure's scene…", window.intake.choose_figure)
+        add("&Export…", window.sharing.export, "Ctrl+E")
+        menu.addSeparator()
+        add("&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        window, document, add = self._window, self._document, partial(self._add, menu)
+        add("&Undo", document.undo, Standard.Undo, when=lambda _: document.can_undo)
+        add("&Redo", document.redo, Standard.Redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda _: document.can_redo)
+        menu.addSeparator()
+        add("Copy the &figure", window.sharing.copy_figure, "Ctrl+Shift+C")
+        add("Copy the &table", window.sharing.copy_table, "Ctrl+Alt+C")
+        formats = menu.addMenu("Copy the table &as")
+        for format, title in (("csv", "&CSV"), ("markdown", "&Markdown"), ("latex", "&LaTeX")):
+            self._add(formats, title, partial(window.sharing.copy_table, format))
+        add("&Paste logits", window.intake.paste, Standard.Paste)
+        menu.addSeparator()
+        add("Go to the pro&mpt", window.sidebar.prompt.take_focus, "Ctrl+L")
+        add("Fi&nd a token", window.sidebar.editor.open_finder, Standard.Find)
+        add("Go to the fi&gure", window.canvas.setFocus, "Ctrl+G")
+        add("Reset the &edits", lambda: document.change(edits=()), when=lambda work: work.scene.edits)
+
+    def _view(self, menu: QMenu) -> None:
+        window, document, add = self._window, self._document, partial(self._add, menu)
+        filled_on_opening(menu.addMenu("&View"), lambda views: fill_views(views, document))
+        filled_on_opening(menu.addMenu("&Charts"), lambda charts: _fill_charts(charts, document))
+        filled_on_opening(menu.addMenu("&Hide for a guess"), lambda hiding: _fill_hiding(hiding, document))
+        add("&Take a guess", window.view_bar.ask_for_a_guess, "Ctrl+U")
+        add("The &numbers as a table…", window.sharing.list_numbers, "Ctrl+T")
+        menu.addSeparator()
+        filled_on_opening(menu.addMenu("Th&eme"), lambda themes: _fill_themes(themes, window.appearance))
+        add_zooming(add, window.appearance)
+        notes = add("Title and n&otes", window.toggle_notes)
+        notes.setCheckable(True)
+        notes.setChecked(window.deck.wants_words)
+
+    def _sampling(self, menu: QMenu) -> None:
+        dice, add = self._window.dice, partial(self._add, menu)
+
+        def has_text(work: Work) -> object:
+            return work.scene.written and work.scene.can_write
+
+        add("&Draw", dice.draw, "Ctrl+D")
+        add("Draw &many", dice.draw_many, "Ctrl+Shift+D", when=lambda work: can_draw_many(work.scene))
+        add("&Write on", dice.write, "Ctrl+Return", "Ctrl+Enter", when=lambda work: work.scene.can_write)
+        add("&Play or pause", dice.toggle_play, "Ctrl+P", when=lambda work: work.scene.can_write)
+        menu.addSeparator()
+        add("&Rewind a token", lambda: dice.rewind_by(-1), "Ctrl+[", when=has_text)
+        add("&Forward a token", lambda: dice.rewind_by(1), "Ctrl+]", when=has_text)
+        add("Next &branch", dice.next_branch, "Ctrl+B", when=lambda work: work.scene.branches)
+        add("Copy the te&xt", self._window.sharing.copy_text, when=has_text)
+        add("&Clear the text", dice.clear, when=has_text)
+
+    def _deck(self, menu: QMenu) -> None:
+        window, document, add = self._window, self._document, partial(self._add, menu)
+
+        def on_work(text: str, gesture: Callable[[Work], Work], *keys: str) -> None:
+            add(text, lambda: document.apply(gesture(document.work)), *keys, when=lambda work: work.stored)
+
+        add("&Present", window.present, "F5", "Shift+F5")
+        for text, way, key in (("&Next scene", 1, "PgDown"), ("Pre&vious scene", -1, "PgUp")):
+            add(text, partial(_turn, document, way), key, when=lambda work: work.deck.scenes)
+        menu.addSeparator()
+        add("&Add scene", window.deck.add_scene, "Ctrl+M")
+        on_work("&Update scene", Work.updated, "Ctrl+Shift+M")
+        on_work("&Revert scene", lambda work: work.at(work.index or 0))
+        on_work("Dupli&cate scene", Work.duplicated)
+        on_work("&Delete scene", Work.deleted)
+        on_work("Move scene &earlier", lambda work: work.moved((work.index or 0) - 1), "Ctrl+Shift+PgUp")
+        on_work("Move scene &later", lambda work: work.moved((work.index or 0) + 1), "Ctrl+Shift+PgDown")
+        menu.addSeparator()
+        add("The deck's &title…", self._rename_deck)
+        window.deck.offer_menu(menu)
+
+    def _model(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        add("&Real model", window.toolbar.use_model, "Ctrl+1")
+        add("My &own logits", window.toolbar.use_own_logits, "Ctrl+2")
+        menu.addSeparator()
+        filled_on_opening(
+            menu.addMenu("&Use"), lambda models: fill_models(models, self._document, window.library)
+        )
+        filled_on_opening(menu.addMenu("Ru&n on"), lambda providers: fill_providers(providers, window.feed))
+        add("&Models…", window.show_models)
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Mouse and keys", lambda: about.show_keys(self._window), "F1")
+        action = self._add(menu, "&About Logit Lab", lambda: about.show_about(self._window))
+        action.setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _rename_deck(self) -> None:
+        title = asking.line_of_text(self._window, "The deck's title", self._document.work.deck.title)
+        if title is not None:
+            self._document.apply(self._document.work.titled(title[:MAX_TITLE]))
+
+
+def _turn(document: Document, way: int) -> None:
+    document.apply(document.work.turned(way))
+
+
+def _fill_charts(menu: QMenu, document: Document) -> None:
+    scene = document.scene
+    for chart in CHART_TITLES:
+        charts = tuple(other for other in CHART_TITLES if (other in scene.charts) != (other == chart))
+        add_choice(menu, CHART_TITLES[chart], chart in scene.charts, partial(document.change, charts=charts))
+        menu.actions()[-1].setEnabled(bool(charts))
+    menu.addSeparator()
+    fit = partial(document.change, whole_axis=not scene.whole_axis)
+    add_choice(menu, "Fit the axis to the others' bar too", scene.whole_axis, fit)
+
+
+def _fill_hiding(menu: QMenu, document: Document) -> None:
+    for hide, title in HIDING.items():
+        add_choice(menu, title, hide == document.scene.hide, partial(document.change, hide=hide))
+
+
+def _fill_themes(menu: QMenu, appearance: Appearance) -> None:
+    for name, title in THEMES.items():
+        add_choice(menu, title, name == appearance.choice, partial(appearance.choose, name))

@@ -1,0 +1,226 @@
+"""Presenting. It works on a copy of the deck, so that playing with a scene never alters it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QScreen
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from engine.reading import queries_of
+from engine.scene import LAST_STEP
+from ui.panels.controls import column, filled_on_opening, row
+from ui.panels.lectern import Lectern, Script
+from ui.panels.notice import Notice
+from ui.panels.sidebar import Sidebar
+from ui.panels.toolbar import fill_views
+from ui.panels.view_bar import ViewBar
+from ui.state.dice import Dice
+from ui.state.document import Document
+from ui.state.feed import Feed
+from ui.state.library import Library
+from ui.state.live import Live
+from ui.state.work import Work
+from ui.window.appearance import Appearance
+from ui.window.canvas import Canvas
+from ui.window.commands import Standard, add_command, add_zooming
+from ui.window.handling import Handling
+from ui.window.sharing import Sharing
+
+
+class Blankable(QStackedWidget):
+    """What the room sees, or black in its place."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        black = QWidget(styleSheet="background: black", cursor=QCursor(Qt.CursorShape.BlankCursor))
+        self.addWidget(content)
+        self.addWidget(black)
+
+
+class Room(Blankable):
+    closed = Signal()
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.closed.emit()
+
+
+class Presenter(QWidget):
+    """With one screen, the room sees this window. With two, the lecturer does, and the room has its own."""
+
+    ended = Signal(int)  # The scene that it ended on, or −1.
+
+    def __init__(self, work: Work, feed: Feed, library: Library, appearance: Appearance) -> None:
+        super().__init__(windowTitle="Presenting — Logit Lab")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._appearance = appearance
+        self.document = Document(work, self)
+        self.live = Live(self.document, feed)
+        self.dice, self._sharing = Dice(self.live), Sharing(self, self.live)
+        self.blank = False
+        self.room: Room | None = None
+        self._screens: list[QScreen] = []
+        self.commands = QMenu(self)
+        self.canvas, self.sidebar, self.notice = Canvas(self.live, appearance), Sidebar(self.dice), Notice()
+        self.handling = Handling(self.canvas, self.dice)
+        self.view_bar, self.script = ViewBar(self.dice, library, hints=False), Script(self.document)
+        self.lectern = Lectern(self.dice, self.commands, self.back, self.advance)
+        self.view_bar.setObjectName("controls")
+        right = column(self.notice, self.canvas, self.view_bar, self.script, self.lectern, gap=0)
+        right.setStretchFactor(self.canvas, 1)
+        content = QWidget()
+        row(self.sidebar, right, on=content, gap=0)
+        self._cover = Blankable(content)
+        column(self._cover, on=self)
+        self._add_commands()
+        self.notice.follow(self.document)
+        self.view_bar.list_asked.connect(self._sharing.list_numbers)
+        self.view_bar.guess.returnPressed.connect(self.canvas.setFocus)
+        self.view_bar.reveal.clicked.connect(self.canvas.setFocus)
+        self.lectern.finished_typing.connect(self.canvas.setFocus)
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        application.screenAdded.connect(self._rearrange)
+        application.screenRemoved.connect(self._rearrange, Qt.ConnectionType.QueuedConnection)
+        self._look_ahead()
+
+    def take_screens(self, screens: Sequence[QScreen]) -> None:
+        """The first is the lecturer's, and the last the room's."""
+        self._screens, two = list(screens), len(screens) > 1
+        if two and self.room is None:
+            canvas = Canvas(self.live, self._appearance)
+            Handling(canvas, self.dice)
+            self.room = Room(canvas)
+            self.room.setParent(self, Qt.WindowType.Window)
+            self.room.setWindowTitle("The room — Logit Lab")
+            self.room.addActions(self.commands.actions())
+            self.room.closed.connect(self.close)
+        if self.room:
+            self.room.hide()
+            if two:
+                _fill(self.room, screens[-1])
+        self.script.setVisible(two)
+        self._show_panels(two)
+        self.set_blank(self.blank)
+        self.hide()
+        _fill(self, screens[0])
+        self.activateWindow()
+        self.canvas.setFocus()
+
+    def advance(self) -> None:
+        """Reveal what is hidden, then take the next step, and only then the next scene."""
+        scene = self.document.scene
+        self.canvas.setFocus()
+        if self.blank:
+            self.set_blank(False)
+        elif scene.hide:
+            self.document.change(hide=False)
+        elif scene.view == "steps" and scene.step < LAST_STEP:
+            self.document.change(step=scene.step + 1)
+        else:
+            self._go(self.document.work.turned(1))
+
+    def back(self) -> None:
+        scene, stored = self.document.scene, self.document.work.stored
+        if self.blank:
+            self.set_blank(False)
+        elif stored and scene.view == stored.view == "steps" and scene.step > stored.step:
+            self.document.change(step=scene.step - 1)
+        else:
+            self._go(self.document.work.turned(-1))
+
+    def set_blank(self, blank: bool) -> None:
+        self.blank, two = blank, len(self._screens) > 1
+        self._cover.setCurrentIndex(blank and not two)
+        if self.room:
+            self.room.setCurrentIndex(blank)
+        self.notice.tell("The room's screen is blank. Press B to go on." * (blank and two))
+
+    def closeEvent(self, _: QCloseEvent) -> None:
+        self.dice.pause()
+        if self.room:
+            self.room.hide()
+        index = self.document.work.index
+        self.ended.emit(-1 if index is None else index)
+
+    def _add_commands(self) -> None:
+        document, dice, menu = self.document, self.dice, self.commands
+        add = partial(add_command, menu)
+
+        def jump(place: Callable[[int], int]) -> None:
+            if count := len(document.work.deck.scenes):
+                self._go(document.work.at(place(count)))
+
+        add("Reveal, or next scene", self.advance, "Space", "PgDown", "Right", "Down")
+        add("Previous scene", self.back, "PgUp", "Left", "Up", "Backspace")
+        add("First scene", lambda: jump(lambda _: 0), "Home")
+        add("Last scene", lambda: jump(lambda count: count - 1), "End")
+        add("Start this scene again", lambda: jump(lambda _: document.work.index or 0), "R")
+        add("Blank the screen", lambda: self.set_blank(not self.blank), "B", ".")
+        menu.addSeparator()
+        add("Draw", dice.draw, "D", "Ctrl+D")
+        add("Draw many", dice.draw_many, "M", "Ctrl+Shift+D")
+        add("Write on", dice.write, "W", "Ctrl+Return")
+        add("Play or pause", dice.toggle_play, "P", "Ctrl+P")
+        add("Rewind a token", lambda: dice.rewind_by(-1), "[", "Ctrl+[")
+        add("Forward a token", lambda: dice.rewind_by(1), "]", "Ctrl+]")
+        add("Next branch", dice.next_branch, "Ctrl+B")
+        add("Take a guess", self.view_bar.ask_for_a_guess, "G", "Ctrl+U")
+        add("Go to the prompt", self._go_to_the_prompt, "Ctrl+L")
+        filled_on_opening(menu.addMenu("View"), lambda views: fill_views(views, document))
+        add("Undo", document.undo, Standard.Undo)
+        add("Redo", document.redo, Standard.Redo)
+        add("Copy the figure", self._sharing.copy_figure, "Ctrl+Shift+C")
+        add("Copy the table", self._sharing.copy_table, "Ctrl+Alt+C")
+        menu.addSeparator()
+        add("Notes", lambda: self.script.setHidden(not self.script.isHidden()), "N")
+        add("All the panels", lambda: self._show_panels(self.sidebar.isHidden()), "E")
+        add("The controls", lambda: self.lectern.setHidden(not self.lectern.isHidden()), "C")
+        add("Swap the screens", lambda: self.take_screens(self._screens[::-1]), "S")
+        add_zooming(add, self._appearance)
+        add("Stop presenting", self._escape, "Esc", "Ctrl+Q")
+        self.addActions(menu.actions())
+
+    def _go(self, work: Work) -> None:
+        self.dice.pause()
+        self.document.apply(work)
+        self.canvas.setFocus()
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Have the next scene's logits ready, so that the clicker never waits."""
+        feed, queries = self.live.feed, queries_of(self.document.work.turned(1).scene)
+        if feed.known(queries) is None:
+            feed.ask("next scene", queries, urgent=False)
+
+    def _show_panels(self, shown: bool) -> None:
+        self.sidebar.setVisible(shown)
+        self.lectern.dials.setHidden(shown)
+
+    def _go_to_the_prompt(self) -> None:
+        if self.sidebar.isHidden():
+            self.lectern.show()
+            self.lectern.prompt.setFocus()
+        else:
+            self.sidebar.prompt.take_focus()
+
+    def _escape(self) -> None:
+        """Out of a field first, so that the clicker's keys work again."""
+        focused = self.focusWidget()
+        if (
+            focused
+            and focused.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+            and focused is not self.canvas
+        ):
+            self.canvas.setFocus()
+        else:
+            self.close()
+
+    def _rearrange(self) -> None:
+        self.take_screens(QGuiApplication.screens())
+
+
+def _fill(window: QWidget, screen: QScreen) -> None:
+    window.setScreen(screen)
+    window.setGeometry(screen.geometry())
+    window.showFullScreen()

@@ -1,0 +1,79 @@
+"""The ways out of the window: the clipboard, the export dialog and the table of numbers."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from engine.formats.tables import WRITERS
+from engine.snapshot import Snapshot
+from engine.writing import spans
+from ui.state.live import Live, Shown
+from ui.state.settings import settings
+
+
+class Sharing(QObject):
+    done = Signal(str)
+
+    def __init__(self, window: QWidget, live: Live) -> None:
+        super().__init__(window)
+        self._window, self._live = window, live
+
+    def copy_figure(self) -> None:
+        """In the look that the export dialog last had."""
+        self._with_figure(self._copy_figure)
+
+    def copy_table(self, format: str = "tsv") -> None:
+        self._with_figure(partial(self._copy_table, format))
+
+    def copy_text(self) -> None:
+        def copy(shown: Shown) -> None:
+            snapshot = shown.snapshots[0]
+            ids = [id for id, _ in snapshot.written]
+            text = shown.scene.prompt + "".join(span.text for span in spans(snapshot.tokens, ids))
+            QGuiApplication.clipboard().setText(text)
+            self.done.emit("Copied the text.")
+
+        self._with_figure(copy)
+
+    def export(self) -> None:
+        from ui.dialogs.export import ExportDialog
+
+        def open_dialog(shown: Shown) -> None:
+            dialog = ExportDialog(self._window, shown, self._live.document.work.deck, self._live.feed)
+            dialog.done_with.connect(self.done)
+            dialog.open()
+
+        self._with_figure(open_dialog)
+
+    def list_numbers(self) -> None:
+        from ui.dialogs.numbers import NumbersDialog
+
+        self._with_figure(lambda shown: NumbersDialog(self._window, shown.sheet.table()).open())
+
+    def _with_figure(self, act: Callable[[Shown], None]) -> None:
+        def go(_: Snapshot) -> None:
+            if self._live.rolling:  # Half of the draws are no result.
+                self._live.roll(0)
+            if shown := self._live.current():
+                act(shown)
+
+        self._live.when_ready(go)
+        if self._live.trouble:
+            self._live.document.refuse(f"There is no figure yet. {self._live.trouble}")
+
+    def _copy_figure(self, shown: Shown) -> None:
+        from ui.figures.pages import page_of
+        from ui.figures.render import image_with_scene
+
+        look = settings().look
+        QGuiApplication.clipboard().setImage(
+            image_with_scene(page_of(shown.scene, shown.readings, look), look)
+        )
+        self.done.emit("Copied the figure.")
+
+    def _copy_table(self, format: str, shown: Shown) -> None:
+        QGuiApplication.clipboard().setText(WRITERS[format](shown.sheet.table()))
+        self.done.emit("Copied the numbers.")
