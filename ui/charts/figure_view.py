@@ -1,5 +1,6 @@
 """The one widget that shows a Drawing: in the window, in the presenter, and unseen for every export."""
 
+import shiboken6
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
@@ -31,6 +32,13 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.setBackgroundBrush(theme.brushes["paper"])
         self._items.show(drawing, theme)
 
-    def paint_onto(self, painter: QPainter, target: QRectF) -> None:
-        """Paint the figure alone, without its paper."""
-        self.scene().render(painter, target, self.range, Qt.AspectRatioMode.IgnoreAspectRatio)
+
+def paint_drawing(painter: QPainter, drawing: Drawing, theme: Theme, target: QRectF) -> None:
+    """Paint the figure alone, without its paper."""
+    view = FigureView()
+    try:
+        view.show_drawing(drawing, theme)
+        view.scene().render(painter, target, view.range, Qt.AspectRatioMode.IgnoreAspectRatio)
+    finally:
+        view.close()
+        shiboken6.delete(view)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -11,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.look import Look, Size, size_of
 from models.errors import UserError
 from ui.charts.drawing import Drawing
-from ui.charts.figure_view import FigureView
+from ui.charts.figure_view import paint_drawing
 from ui.charts.layout import lay_out
 from ui.charts.theme import theme
 from ui.figures.carried import packed, png_key
@@ -25,15 +24,10 @@ def paint(painter: QPainter, sheet: Sheet, look: Look, size: Size, target: QRect
 
 
 def _paint_drawing(painter: QPainter, drawing: Drawing, look: Look, target: QRectF) -> None:
-    colours, view = theme(look.colours), FigureView()
-    try:
-        if not look.transparent:
-            painter.fillRect(target, colours.brushes["paper"])
-        view.show_drawing(drawing, colours)
-        view.paint_onto(painter, target)
-    finally:
-        view.close()
-        shiboken6.delete(view)
+    colours = theme(look.colours)
+    if not look.transparent:
+        painter.fillRect(target, colours.brushes["paper"])
+    paint_drawing(painter, drawing, colours, target)
 
 
 def image_of(sheet: Sheet, look: Look, size: Size | None = None, scale: float = 1.0) -> QImage:

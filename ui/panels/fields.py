@@ -14,9 +14,15 @@ Refuse = Callable[[str], None]
 STEPS = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 
 
-def _is_undo(event: QEvent) -> bool:
-    keys = QKeySequence.StandardKey
-    return isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
+def _is_a_command(event: QEvent) -> bool:
+    """Qt's fields would keep undo for themselves, and on Linux Ctrl+D, Ctrl+E and Ctrl+U too."""
+    if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride):
+        return False
+    editing = any(
+        event.matches(QKeySequence.StandardKey[key]) for key in ("Cut", "Copy", "Paste", "SelectAll")
+    )
+    letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+    return letter and bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier) and not editing
 
 
 class TextLine(QLineEdit):
@@ -33,7 +39,7 @@ class TextLine(QLineEdit):
             self.setCursorPosition(len(text) * self.hasFocus())
 
     def event(self, event: QEvent) -> bool:
-        if _is_undo(event):
+        if _is_a_command(event):
             event.ignore()
             return False
         return super().event(event)
@@ -60,7 +66,7 @@ class TextBox(QPlainTextEdit):
                 self.moveCursor(QTextCursor.MoveOperation.End)
 
     def event(self, event: QEvent) -> bool:
-        if _is_undo(event):
+        if _is_a_command(event):
             event.ignore()
             return False
         return super().event(event)

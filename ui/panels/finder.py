@@ -20,7 +20,7 @@ def found(snapshot: Snapshot, text: str) -> list[tuple[int, str]]:
     words = [] if isinstance(tokens, NamedTokens) else [pieces(tokens, spelling) for spelling in spellings]
     for ids in filter(None, [*words, *([id] for id in tokens.containing(text, MOST_FOUND))]):
         rank = f"rank {snapshot.ranking.ranks[ids[0]]:,}"
-        about = rank if len(ids) == 1 else f"{len(ids)} tokens; pins the first, {rank}"
+        about = rank if len(ids) == 1 else f"pins the first, {rank}"
         lines.append((ids[0], f"{' + '.join(tokens.label(id)[:40] for id in ids[:6])}   ·   {about}"))
     return list(dict.fromkeys(lines))
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewIt
 
 from engine.scene import Scene
 from ui.panels.controls import plain_tip
-from ui.panels.thumbnails import LAID_OUT, Thumbnails
+from ui.panels.thumbnails import ASPECT, Thumbnails
 from ui.state.document import Document
 from ui.state.feed import Feed
 from ui.state.work import Work
@@ -117,7 +117,7 @@ class _Card(QStyledItemDelegate):
 
     def sizeHint(self, _: QStyleOptionViewItem, index: Index) -> QSize:
         height = self._strip.maximumHeight() - 10
-        return QSize(round(self._picture_height() * LAID_OUT.width / LAID_OUT.height) + 12, height)
+        return QSize(round(self._picture_height() * ASPECT) + 12, height)
 
     def paint(self, painter: QPainter, _: QStyleOptionViewItem, index: Index) -> None:
         strip = self._strip

@@ -1,22 +1,24 @@
 """Small pictures of scenes. Only those in sight are made, one between each two frames."""
 
 from collections import OrderedDict
-from contextlib import suppress
-from dataclasses import replace
 
-import msgspec
-from PySide6.QtCore import QObject, QSize, QTimer, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, QTimer, Signal
+from PySide6.QtGui import QImage, QPainter
 
-from engine.look import Look, Size
 from engine.reading import queries_of
 from engine.scene import Scene
+from engine.snapshot import take
 from engine.worker import Answer
 from models.errors import UserError
+from ui.charts.drawing import Drawing
+from ui.charts.figure_view import paint_drawing
+from ui.charts.layout import lay_out
+from ui.charts.theme import Theme, theme
 from ui.state.feed import Feed, Queries
+from ui.views.compose import sheet_of
 
 KEPT = 100
-LAID_OUT = Size(640, 340, 1.6)
+ASPECT = 1.9
 Key = tuple[int, str, int]
 
 
@@ -69,16 +71,15 @@ class Thumbnails(QObject):
                 self._feed.ask(queries, queries, urgent=False)
 
     def _drawn(self, scene: Scene, colours: str, width: int) -> QImage | None:
-        from ui.figures.pages import page_of
-        from ui.figures.render import image_of
-
-        look = msgspec.convert({"colours": colours, "title": False, "caption": False}, Look)
         readings = self._feed.known(queries_of(scene))
-        with suppress(UserError):
-            if readings is not None:
-                sheet = page_of(scene.but(rows=min(scene.rows, 6), answer=""), readings, look).sheet
-                return image_of(replace(sheet, prompt=""), look, LAID_OUT, width / LAID_OUT.width)
-        return None
+        if readings is None:
+            return None
+        scene = scene.but(rows=min(scene.rows, 5), charts=scene.charts[-2:], hide=False)
+        try:
+            drawing = lay_out(sheet_of(scene, take(scene, readings)), 960, 540)
+        except UserError:
+            return None
+        return _shapes_of(drawing, theme(colours), width)
 
     def _answered(self, queries: Queries, answer: Answer) -> None:
         if queries in self._asked:
@@ -91,3 +92,21 @@ class Thumbnails(QObject):
         for held in (self._pictures, self._wanted, self._asked, self._failed):
             held.clear()
         self.made.emit()
+
+
+def _shapes_of(drawing: Drawing, colours: Theme, width: int) -> QImage:
+    """Only the bars and curves, filling the picture. No word could be read at this size."""
+    shapes = QRectF()
+    for bar in drawing.bars:
+        shapes |= QRectF(*bar.rect)
+    for trace in drawing.traces:
+        shapes |= QRectF(QPointF(trace.x.min(), trace.y.min()), QPointF(trace.x.max(), trace.y.max()))
+    image = QImage(width, round(width / ASPECT), QImage.Format.Format_RGB32)
+    image.fill(colours.colours["paper"])
+    with QPainter(image) as painter:
+        margin = width * 0.08
+        painter.setViewport(QRectF(image.rect()).adjusted(margin, margin, -margin, -margin).toRect())
+        painter.setWindow(shapes.adjusted(0, 0, 1, 1).toAlignedRect())
+        bare = Drawing(drawing.width, drawing.height, bars=drawing.bars, traces=drawing.traces)
+        paint_drawing(painter, bare, colours, QRectF(0, 0, drawing.width, drawing.height))
+    return image
