@@ -101,6 +101,7 @@ class FigureItems:
             curve.setVisible(number < len(drawing.traces))
         for curve, trace in zip(self._curves, drawing.traces, strict=False):
             pen = _pen(theme, trace.role, trace.width, trace.dashes)
+            curve.setSegmentedLineMode("on" if trace.in_pairs else "off")  # Far faster for many stems.
             curve.setData(
                 x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
             )

@@ -32,7 +32,6 @@ def draw(drawing: Drawing, plane: Plane, area: Rect) -> None:
     origin = np.array([across.place(0), up.place(0)])
     tips = np.array([(across.place(point.x), up.place(point.y)) for _, point in points])
     shafts = np.vstack([origin + STEPS * (tip - origin) for tip in tips])
-    taken: list[Rect] = []
     for id, point in points:
         x, y = across.place(point.x), up.place(point.y)
         _arrow(drawing, (across.place(0), up.place(0)), (x, y), point.role, 5 if id is None else 3)
@@ -40,7 +39,9 @@ def draw(drawing: Drawing, plane: Plane, area: Rect) -> None:
         drawing.spots.append(Spot(grip, "hidden_state" if id is None else "vector", id or 0, 0, across, up))
         if id is None:
             drawing.marks.append(Box(grip, "edit", radius=GRIP, hollow=True))
-        _name(drawing, point, x, y, frame, taken, shafts)
+    taken: list[Rect] = []
+    for point in (plane.hidden_state, *plane.tokens):
+        _name(drawing, point, across.place(point.x), up.place(point.y), frame, taken, shafts)
 
 
 def _arrow(
@@ -61,8 +62,7 @@ def _name(
     """Put the name, over its coordinates, at the free place by the tip that hides least of the arrows."""
     name, pair = elided(point.text, SIZE, True, frame.width / 2.5), f"({fixed(point.x)}, {fixed(point.y)})"
     width, height = max(width_of(name, SIZE, True), width_of(pair, SIZE - 2)), 2 * SIZE * LINE
-    # Only the hidden state's name can stand far off and still be known, by its colour and its words.
-    gaps = (GRIP, 45, 80, 120) if point.role == "edit" else (5, 30)
+    gaps = (GRIP,) if point.role == "edit" else (5, 30)
     outward = math.atan2(-point.y, point.x)
     places = []
     for gap, eighths in product(gaps, (0, 1, -1, 2, -2, 3, -3, 4)):

@@ -100,9 +100,12 @@ def real_head(snapshot: Snapshot, moment: Moment) -> Body:
         True,
     )
     bars = rows.bars([rows.logits("Logits", "pick a row", decimals=2)])
-    lines = zip(range(width), dot.hidden.tolist(), dot.column.tolist(), dot.products.tolist(), strict=True)
-    table = Table(("dimension", "hidden state", "column", "product"), tuple(lines))
-    return Body((Beside((plots, (bars,)), (1.9, 1)), total), lambda: table)
+    vectors = dot.hidden.tolist(), dot.column.tolist(), dot.products.tolist()
+    headers = ("dimension", "hidden state", "column", "product")
+    return Body(
+        (Beside((plots, (bars,)), (1.9, 1)), total),
+        lambda: Table(headers, tuple(zip(range(width), *vectors, strict=True))),
+    )
 
 
 def cost(snapshot: Snapshot, _: Moment) -> Body:
