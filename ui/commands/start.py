@@ -30,7 +30,10 @@ def run(arguments: list[str]) -> int:
             return launch()
         from ui.commands.app import app
 
-        app(arguments if arguments[0] in COMMANDS else ["window", *arguments], prog_name="logitlab")
+        command = arguments[0].lower()
+        app(
+            [command, *arguments[1:]] if command in COMMANDS else ["window", *arguments], prog_name="logitlab"
+        )
     except UserError as error:
         print(error, file=sys.stderr)
         return 2

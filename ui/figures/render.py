@@ -1,5 +1,6 @@
 """Paints pages as PNG, SVG and PDF. Qt does it, as pyqtgraph's own exporters crash or leave hairlines."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -87,7 +88,8 @@ def pdf(pages: Iterable[Page], look: Look, title: str) -> bytes:
             if number:
                 writer.newPage()
             paint(painter, page.sheet, look, size, QRectF(0, 0, writer.width(), writer.height()))
-    return _content(buffer)
+    # Inter's space is also its tab, and Qt tells readers that it is the tab. No offset moves by this.
+    return re.sub(rb"(\n<0001> <\w{4}> \[(?:<\w{4}> )*?)<0009>", rb"\1<0020>", _content(buffer))
 
 
 def _buffer() -> QBuffer:

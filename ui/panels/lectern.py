@@ -14,6 +14,7 @@ from ui.panels.sampling import USUAL
 from ui.panels.strip import scene_name
 from ui.state.dice import Dice
 from ui.state.document import Document
+from ui.views.quiz import unanswered
 
 
 class Lectern(QFrame):
@@ -72,9 +73,11 @@ class Script(QFrame):
     def _show(self) -> None:
         work = self._document.work
         scene, after = work.scene, work.turned(1)
-        text = scene.notes.strip() + (f"\nAnswer: {scene.answer}" if scene.answer and scene.hide else "")
+        text = scene.notes.strip() + (
+            f"\nAnswer: {scene.answer}" if scene.answer and unanswered(scene) else ""
+        )
         if text != self._text:
             self._text = text
             self.notes.setPlainText(text.strip())
         coming = "the end" if after.index == work.index else scene_name(after.scene)
-        self.next.setText(f"Next: {'reveal, then ' * bool(scene.hide)}{coming}")
+        self.next.setText(f"Next: {'reveal, then ' * unanswered(scene)}{coming}")

@@ -78,6 +78,6 @@ class LogitRow(QWidget):
 
     def _rename(self, name: str) -> None:
         document = self._live.document
-        if (shown := self._live.current()) and shown.scene.source == "typed":
+        if document.scene.source == "typed" and self.id < len(document.scene.logits or ()):
             self._shown = None
             document.show(renamed(document.scene, self.id, name), ("name", self.id))

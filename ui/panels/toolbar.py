@@ -55,6 +55,7 @@ class Toolbar(QToolBar):
         self.real = button("Real model", self.use_model, "source")
         self.own = button("My own logits", self.use_own_logits, "source")
         self.model = menu_button("", self._fill_models, name="Model")
+        self.lessons = menu_button("Lessons", fill_lessons)
         self.view = menu_button("", lambda menu: fill_views(menu, document), name="View")
         self.rows = SceneNumber(document, "rows", "Rows", "rows")
         self.rows.most = MAX_CHART_ROWS
@@ -63,7 +64,7 @@ class Toolbar(QToolBar):
         for source in (self.real, self.own):
             source.setCheckable(True)
         for part in (
-            *(self.real, self.own, self.model, menu_button("Lessons", fill_lessons)),
+            *(self.real, self.own, self.model, self.lessons),
             *(label("   View", "muted"), self.view, label(" Rows", "muted"), self.rows, space),
             button("Copy figure", self.copy_asked.emit, tip="Ctrl+Shift+C"),
             button("Export…", self.export_asked.emit, tip="Ctrl+E"),

@@ -84,7 +84,8 @@ class ViewBar(QFrame):
                     STRETCH,
                 ]
             case "compare":
-                return [Comparison(document, self._library)]
+                self.comparison = Comparison(document, self._library)
+                return [self.comparison]
             case "steps":
                 back, on = (partial(self._step, way) for way in (-1, 1))
                 return [
@@ -95,7 +96,7 @@ class ViewBar(QFrame):
                 ]
             case "shift":
                 shifts = (0.0, 1.0, 10.0, 100.0, 1000.0, -1000.0)
-                quick = (button(fixed(n, 0, sign=bool(n)), partial(document.change, shift=n)) for n in shifts)
+                quick = (button(fixed(n, 0, sign=True), partial(document.change, shift=n)) for n in shifts)
                 return [*self._number("shift", "Add to every logit"), *quick, STRETCH]
             case "toy-head":
                 return [Vectors(document)]

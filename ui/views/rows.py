@@ -66,6 +66,8 @@ class Rows:
             bar = Bar(
                 value, fixed(value, decimals), "edit" if edited else "logit", "edit_text" if edited else "ink"
             )
+            if own and id in snapshot.pins and not snapshot.scene.hide:
+                bar = bar._replace(aside=f"rank {snapshot.ranking.ranks[id]:,}")
             if own and edited:
                 bar = bar._replace(
                     mark=value - snapshot.edits[id], aside=fixed(snapshot.edits[id], sign=True)

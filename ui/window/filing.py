@@ -97,8 +97,8 @@ class Filing(QObject):
         for leftover in [found for found in leftovers() if found != self.autosave.replaces][:1]:
             text = f"Logit Lab did not close properly on {leftover.when:%d %B at %H:%M}. Its work was kept."
             choices = {
-                "Restore": partial(self._restore, leftover),
-                "Discard": partial(self._discard, leftover),
+                "&Restore": partial(self._restore, leftover),
+                "D&iscard": partial(self._discard, leftover),
             }
             self.offer.tell(text, choices)
 

@@ -1,0 +1,119 @@
+"""Drives a window as a user would, and reads what it shows."""
+
+import time
+
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl, QVariantAnimation
+from PySide6.QtGui import QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+
+LEFT = Qt.MouseButton.LeftButton
+GIVE_UP_SECONDS = 120
+
+
+def until(condition):
+    deadline = time.monotonic() + GIVE_UP_SECONDS
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if condition():
+            return
+        assert time.monotonic() < deadline, "The window never came to rest."
+        time.sleep(0.002)
+
+
+def settle(window):
+    """Wait for files, the model and the next frame. Animations jump to their end."""
+
+    def at_rest():
+        for animation in window.findChildren(QVariantAnimation):
+            if animation.state() == QVariantAnimation.State.Running:
+                animation.setCurrentTime(animation.duration())
+        working = hasattr(window, "background") and (window.background.pending or window.library.busy)
+        return window.live.settled and not working
+
+    until(at_rest)
+    until(at_rest)  # A change of layout takes one more turn.
+
+
+def press(window, *keys):
+    for key in keys:
+        if not window.isActiveWindow():
+            window.activateWindow()
+            until(window.isActiveWindow)
+        QTest.keySequence(window.focusWidget() or window, QKeySequence(key))
+        settle(window)
+
+
+def enter(field, text):
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def type_into(window, field, text):
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClick(field, Qt.Key.Key_Delete)
+    QTest.keyClicks(field, text)
+    settle(window)
+
+
+def choose(choice, text):
+    choice.setCurrentIndex(place := choice.findText(text))
+    assert place >= 0
+    choice.activated.emit(place)
+
+
+def click_button(parent, text):
+    (button,) = (
+        b for b in parent.findChildren(QAbstractButton) if b.text().replace("&", "") == text and b.isVisible()
+    )
+    assert button.isEnabled()
+    QTest.mouseClick(button, LEFT)
+
+
+def pick_from(menu, text):
+    menu.aboutToShow.emit()
+    (action,) = (action for action in menu.actions() if action.text().replace("&", "") == text)
+    action.trigger()
+
+
+def dialog_of(window):
+    (dialog,) = (dialog for dialog in window.findChildren(QDialog) if dialog.isVisible())
+    return dialog
+
+
+def place_of(canvas, kind, number=0):
+    """A point in the widget, just inside the left of a spot."""
+    rect = [s.rect for s in canvas.drawing.spots if (s.kind, s.number) == (kind, number)]
+    rect = rect[0] if kind == "row" else rect[-1]
+    ratio = canvas.width() / canvas.drawing.width
+    return QPoint(round((rect.x + min(rect.width / 2, 12)) * ratio), round(rect.middle * ratio))
+
+
+def click_spot(window, kind, number):
+    QTest.mouseClick(window.canvas.viewport(), LEFT, pos=place_of(window.canvas, kind, number))
+    settle(window)
+
+
+def drop(window, path):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path))])
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier(0)))
+    settle(window)
+
+
+def texts(window):
+    """Every label that the figure paints."""
+    return [label.text for label in window.canvas.drawing.labels]
+
+
+def rows(window):
+    """Each row's label, and the text on its bars."""
+    bars = window.live.shown.bars
+    return {
+        row.label: [bar.text if (bar := column.bars[place]) else None for column in bars.columns]
+        for place, row in enumerate(bars.rows)
+    }

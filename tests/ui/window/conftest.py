@@ -1,0 +1,68 @@
+import threading
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from engine.scene import Deck, Scene
+from models.install import add
+from tests.tiny_models import write_tiny
+from tests.ui.driving import settle, until
+from ui.dialogs import asking
+from ui.state.work import Work
+from ui.window.launch import first_work
+from ui.window.main_window import MainWindow
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will say to each question or file dialog, in turn. An unexpected one fails the test."""
+    waiting = []
+    for name in ("choose", "line_of_text", "file_to_open", "file_to_save", "folder_to_open"):
+        monkeypatch.setattr(asking, name, lambda *_: waiting.pop(0))
+    yield waiting
+    assert not waiting
+
+
+@pytest.fixture
+def open_window(qtbot, answers):
+    """Fails the test if its windows leave a widget or a thread behind."""
+    windows, widgets, threads = [], len(QApplication.allWidgets()), set(threading.enumerate())
+
+    def opened(start=None, path=None, resized=True):
+        if isinstance(start, Deck):
+            start = Work(Scene(), start).at(0)
+        window = MainWindow(Work(start) if isinstance(start, Scene) else start or first_work(), path)
+        windows.append(window)
+        if resized:
+            window.resize(1366, 768)
+        window.show()
+        window.activateWindow()
+        until(window.isActiveWindow)
+        settle(window)
+        return window
+
+    yield opened
+    for window in windows:
+        window.shut_down()
+        window.hide()
+        window.deleteLater()
+    until(lambda: True)
+    assert len(QApplication.allWidgets()) <= widgets
+    assert {thread.name for thread in set(threading.enumerate()) - threads} <= {"tqdm_monitor"}
+
+
+@pytest.fixture
+def toy(open_window):
+    """Shares of exactly .5, .3 and .2, to four places."""
+    return open_window(Scene(logits=(("a", 2.0), ("b", 1.48917), ("c", 1.08371))))
+
+
+@pytest.fixture
+def sky(open_window, install_real):
+    install_real("distilgpt2")
+    return open_window()
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return add(str(write_tiny(tmp_path / "tiny")))

@@ -1,0 +1,182 @@
+"""Whatever a restless user might do in the window, chosen by a seeded random source."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QPlainTextEdit, QSlider
+
+from engine.lessons import LESSONS
+from tests.ui.driving import LEFT, drop, enter, press, settle
+from ui.dialogs.export import ExportDialog
+from ui.panels.fields import NumberField
+
+NUMBERS = [
+    "0",
+    "1",
+    "2",
+    "3",
+    "5",
+    "12",
+    "0,5",
+    "0.9",
+    "-3",
+    "90",
+    "1e-9",
+    "1e308",
+    "-1e308",
+    "-inf",
+    "x",
+    "",
+]
+WORDS = ["", " ", "The sky is", "blue", "tuba", "<b>&", "=1|2", "0.7", "a " * 45]
+PASTES = ["a=1,b=2", "[0.1, -2, 3]", "x;1,5\ny;-inf\nx;1,5", "nonsense", "一=1\nعالم=2\n🤗=3"]
+KEYS = ["Up", "Down", "Down", "Left", "Shift+Right", "Return", "Del"]
+CLICKER = ["Space", "Space", "PgUp", "B", "D", "M", "W", "[", "N", "E", "R", "End", "Ctrl+Z"]
+NEVER = (
+    "Quit",
+    "Present",
+    "Fetch",
+    "Repair",
+    "Try again",
+    "Real model",
+    "Add from",
+)  # Or gestures of their own.
+
+
+class Restless:
+    def __init__(self, window, random, models, folder, check):
+        self.window, self.random, self.models, self.folder, self.check = window, random, models, folder, check
+        self.weights = {
+            self.button: 14, self.field: 14, self.slider: 8, self.choice: 6, self.figure: 14, self.keys: 4,
+            self.command: 10, self.view: 10, self.undo: 7, self.model: 5, self.strip: 3, self.paste: 1,
+            self.export: 1, self.lesson: 0.4, self.present: 0.6, self.resize: 0.5, self.reopen: 1,
+        }  # fmt: skip
+
+    def act(self):
+        (gesture,) = self.random.choices(list(self.weights), list(self.weights.values()))
+        gesture()
+        self.window.dice.pause()
+        settle(self.window)
+        for dialog in self.window.findChildren(QDialog):
+            dialog.reject()
+        return gesture.__name__
+
+    def answer(self, _, question, *answers):
+        return self.random.choice([*answers, ""])
+
+    def file(self, _, title, name, kinds):
+        return self.folder / f"saved{name[name.rindex('.') :]}"
+
+    def any_of(self, *kinds):
+        found = (widget for kind in kinds for widget in self.window.findChildren(kind))
+        return self.random.choice([w for w in found if w.isVisible() and w.isEnabled()] or [None])
+
+    def button(self):
+        button = self.any_of(QAbstractButton)
+        if button.text().startswith(NEVER):
+            return
+        if menu := button.menu():
+            menu.aboutToShow.emit()
+            if button is not self.window.toolbar.model and button is not self.window.status.provider:
+                self.random.choice(menu.actions() or [menu.menuAction()]).trigger()
+        else:
+            button.click()
+
+    def field(self):
+        field = self.any_of(QLineEdit, QPlainTextEdit)
+        if isinstance(field, QPlainTextEdit):
+            field.selectAll()
+            field.insertPlainText(self.random.choice(WORDS))
+        elif isinstance(field, NumberField) and self.random.random() < 0.3:
+            QTest.keyClick(field, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        else:
+            enter(field, self.random.choice(NUMBERS if isinstance(field, NumberField) else WORDS))
+
+    def slider(self):
+        slider = self.any_of(QSlider)
+        slider.setSliderDown(True)
+        for _ in range(2):
+            slider.setValue(self.random.randint(0, slider.maximum()))
+            self.window.live.current()
+        slider.setSliderDown(False)
+
+    def choice(self):
+        choice = self.any_of(QComboBox)
+        choice.setCurrentIndex(self.random.randrange(choice.count()))
+        choice.activated.emit(choice.currentIndex())
+
+    def figure(self):
+        canvas = self.window.canvas
+        start, end = (QPoint(*map(self.random.randrange, canvas.size().toTuple())) for _ in range(2))
+        if spots := canvas.drawing.spots:
+            kind = self.random.choice(sorted({spot.kind for spot in spots}))
+            rect = self.random.choice([spot.rect for spot in spots if spot.kind == kind])
+            ratio = canvas.width() / canvas.drawing.width
+            start = QPoint(round((rect.x + min(rect.width / 2, 20)) * ratio), round(rect.middle * ratio))
+        self.window.handling.tip_at(start)
+        end = self.random.choice([start, end])
+        QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+        QTest.mouseMove(canvas.viewport(), end)
+        QTest.mouseRelease(canvas.viewport(), LEFT, pos=end)
+
+    def keys(self):
+        self.window.canvas.setFocus()
+        press(self.window, *self.random.choices(KEYS, k=3))
+
+    def command(self):
+        name, action = self.random.choice(list(self.window.menus.actions.items()))
+        if not name.startswith(NEVER) and (" type" not in name or self.random.random() < 0.2):
+            action.trigger()
+
+    def view(self):
+        menu = self.window.toolbar.view.menu()
+        menu.aboutToShow.emit()
+        self.random.choice(menu.actions()).trigger()
+
+    def undo(self):
+        press(self.window, *self.random.choices(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"], k=2))
+
+    def model(self):
+        menu = self.window.toolbar.model.menu()
+        menu.aboutToShow.emit()
+        menu.actions()[list(self.window.library.models).index(self.random.choice(self.models))].trigger()
+
+    def strip(self):
+        view = self.window.deck.strip.viewport()
+        if view.isVisible():
+            start, end = (QPoint(self.random.randrange(500), 30) for _ in range(2))
+            QTest.mousePress(view, LEFT, pos=start)
+            QTest.mouseMove(view, end)
+            QTest.mouseRelease(view, LEFT, pos=end)
+
+    def paste(self):
+        QGuiApplication.clipboard().setText(self.random.choice(PASTES))
+        self.window.intake.paste()
+
+    def export(self):
+        self.window.sharing.export()
+        for dialog in self.window.findChildren(ExportDialog):
+            short = len(self.window.document.work.deck.scenes) < 4
+            for choice in (dialog.format, dialog.colours, *[dialog.whole] * short):
+                choice.setCurrentIndex(self.random.randrange(choice.count()))
+                choice.activated.emit(choice.currentIndex())
+            dialog.save.click()
+
+    def reopen(self):
+        if files := sorted(self.folder.glob("saved*")):
+            drop(self.window, self.random.choice(files))
+
+    def lesson(self):
+        self.window.filing.open_lesson(self.random.choice(LESSONS))
+
+    def present(self):
+        self.window.present()
+        presenter, work = self.window.presenter, self.window.document.work
+        for key in self.random.choices(CLICKER, k=5):
+            press(presenter, key)
+            self.check(presenter)
+        assert self.window.document.work is work
+        presenter.close()
+
+    def resize(self):
+        self.window.resize(self.random.randint(900, 1600), self.random.randint(560, 900))

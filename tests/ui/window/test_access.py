@@ -1,0 +1,96 @@
+from collections import Counter
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from engine.lessons import lesson
+from engine.scene import Scene
+from tests.ui.driving import dialog_of, press, rows, settle
+from ui.state.sources import in_view
+from ui.views.compose import VIEW_TITLES
+
+
+def tab_stops(window):
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.isVisible()
+        and widget.isEnabled()
+        and not widget.focusProxy()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+
+
+def spoken(widget, part=QAccessible.Text.Name):
+    return QAccessible.queryAccessibleInterface(widget).text(part)
+
+
+def test_in_every_view_it_fits_1280_by_720_and_each_control_has_a_name(open_window, tiny):
+    window = open_window(lesson("temperature"))
+    window.resize(1280, 690)  # Less a title bar.
+    window.sidebar.sampling.fold.click()
+    for view in VIEW_TITLES:
+        window.document.show(in_view(Scene(model=tiny, prompt="ab", hide="shares"), view))
+        settle(window)
+        assert window.size().toTuple() == (1280, 690) and window.canvas.height() > 320
+        assert all(window.toolbar.widgetForAction(action).isVisible() for action in window.toolbar.actions())
+        for widget in tab_stops(window):
+            assert len(spoken(widget).strip()) > (isinstance(widget, QAbstractButton)), widget
+            assert not isinstance(widget, QAbstractButton) or widget.width() >= widget.sizeHint().width()
+
+
+def test_tab_reaches_every_control_and_comes_round_again(open_window):
+    window = open_window(lesson("temperature"))
+    window.sidebar.sampling.fold.click()
+    wanted, reached = set(tab_stops(window)), set()
+    for _ in wanted:
+        press(window, "Tab")
+        reached.add(window.focusWidget())
+    assert reached == wanted
+
+
+def test_the_figure_is_read_and_worked_from_the_keyboard(toy):
+    assert "a: Logits 2.0, Softmax at T = 1 50.0%" in spoken(toy.canvas, QAccessible.Text.Description)
+    press(toy, "Ctrl+G", "Down", "Down", "Shift+Right")
+    assert rows(toy)["b"][0] == "2.5"
+    press(toy, "Del", "Up", "Return")
+    assert rows(toy)["b"][0] == "banned" and [id for id, _ in toy.document.scene.written] == [2]
+    press(toy, "Ctrl+T")
+    assert dialog_of(toy).view.model().index(0, 2).data() == "a"
+
+
+def test_no_two_commands_share_a_key(toy):
+    toy.present()
+    for actions in (toy.menus.actions.values(), toy.presenter.actions()):
+        keys = Counter(key.toString() for action in actions for key in action.shortcuts())
+        assert len(keys) > 25 and max(keys.values()) == 1
+
+
+def test_type_theme_and_size_are_changed_and_remembered(toy, open_window):
+    def largest_label(window):
+        return (
+            window.canvas.width() / window.canvas.drawing.width,
+            window.sidebar.dice.draw.font().pixelSize(),
+        )
+
+    toy.resize(1366, 768)
+    figure, control = largest_label(toy)
+    press(toy, "Ctrl+=", "Ctrl+=")
+    assert largest_label(toy)[0] > figure and largest_label(toy)[1] == round(control * 1.25)
+    toy.appearance.choose("high-contrast")
+    toy.resize(790, 700)
+    size = toy.size()
+    toy.close()
+    again = open_window(resized=False)
+    assert (again.appearance.theme.name, again.appearance.zoom) == ("high-contrast", 1.25)
+    assert again.size() == size and not again.windowIcon().isNull()
+
+
+@pytest.mark.parametrize("command", ["About Logit Lab", "Mouse and keys"])
+def test_help_opens_and_closes(toy, command):
+    toy.menus.actions[command].trigger()
+    dialog = dialog_of(toy)
+    assert dialog.windowTitle() == command
+    dialog.accept()

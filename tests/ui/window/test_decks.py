@@ -1,0 +1,160 @@
+import errno
+import os
+
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+
+from engine.scene import Deck, Scene
+from tests.ui.driving import (
+    LEFT,
+    choose,
+    click_button,
+    dialog_of,
+    drop,
+    enter,
+    pick_from,
+    press,
+    rows,
+    settle,
+    texts,
+    type_into,
+    until,
+)
+
+THREE = Deck(scenes=tuple(Scene(title=title, logits=(("x", 1.0), ("y", 0.0))) for title in "ABC"))
+
+
+def titles(window):
+    return "".join(scene.title for scene in window.document.work.deck.scenes)
+
+
+def test_a_saved_deck_reopens_to_the_same_numbers_and_the_same_draw(toy, open_window, answers, tmp_path):
+    press(toy, "Ctrl+D", "Ctrl+D", "Ctrl+M")
+    QTest.keyClicks(toy.focusWidget(), "The dice")
+    type_into(toy, toy.deck.words.notes, "Ask first.")
+    assert "•" in toy.windowTitle()
+    answers.append(tmp_path / "week3.toml")
+    press(toy, "Ctrl+S")
+    assert toy.windowTitle() == "week3.toml — Logit Lab"
+    other = open_window(Scene(logits=(("z", 0.0),)))
+    other.filing.fill_recent(recent := other.toolbar.model.menu())
+    recent.actions()[0].trigger()
+    settle(other)
+    assert texts(other) == texts(toy) and "The dice" in texts(other)
+    assert other.deck.words.notes.toPlainText() == "Ask first."
+
+
+def test_the_strip_reorders_duplicates_and_deletes_with_undo(open_window):
+    window = open_window(THREE)
+    strip = window.deck.strip
+    first, last = (strip.visualRect(strip.model().index(n)).center() for n in (0, 2))
+    QTest.mousePress(strip.viewport(), LEFT, pos=first)
+    QTest.mouseMove(strip.viewport(), last)
+    QTest.mouseRelease(strip.viewport(), LEFT, pos=last)
+    assert titles(window) == "BCA"
+    window.menus.actions["Duplicate scene"].trigger()
+    strip.setFocus()
+    press(window, "Home", "Del")
+    assert titles(window) == "CAA"
+    press(window, "Ctrl+Z", "Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert titles(window) == "ABC"
+
+
+def test_a_scene_changes_only_when_it_is_updated(open_window):
+    window = open_window(THREE)
+    enter(window.sidebar.sampling.dials["temperature"].field, "2")
+    assert window.document.work.deck == THREE
+    click_button(window.deck, "Update scene")
+    assert window.document.work.deck.scenes[0].temperature == 2
+
+
+def test_thumbnails_are_made_only_for_scenes_in_sight(open_window, monkeypatch):
+    from ui.panels.thumbnails import Thumbnails
+
+    drawn, draw = [], Thumbnails._drawn
+    monkeypatch.setattr(Thumbnails, "_drawn", lambda *given: drawn.append(draw(*given)) or drawn[-1])
+    window = open_window(Deck(scenes=tuple(THREE.scenes[0].but(seed=n) for n in range(200))))
+    until(lambda: drawn and window.deck.strip.thumbnails.settled)
+    assert 5 <= len(drawn) <= 10 and all(picture is not None for picture in drawn)
+
+
+def test_unsaved_work_is_not_dropped_without_a_question(toy, answers, tmp_path):
+    press(toy, "Ctrl+M")
+    answers.append("")
+    assert not toy.close()
+    answers.append("")
+    pick_from(toy.toolbar.lessons.menu(), "Temperature")
+    assert len(toy.document.work.deck.scenes) == 1
+    answers.extend(["Save", tmp_path / "kept.toml"])
+    press(toy, "Ctrl+N")
+    assert "[[scenes]]" in (tmp_path / "kept.toml").read_text() and not toy.document.work.deck.scenes
+
+
+def test_playing_with_a_lesson_asks_no_question_on_closing(toy):
+    pick_from(toy.toolbar.lessons.menu(), "Temperature")
+    press(toy, "Ctrl+D")
+    assert toy.windowTitle() == "Temperature — Logit Lab" and toy.close()
+
+
+def test_a_save_onto_a_full_disk_says_why_and_leaves_the_old_file_whole(open_window, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    (path := tmp_path / "deck.toml").write_text("the old deck")
+    window = open_window(THREE, path)
+    window.menus.actions["Delete scene"].trigger()
+    with monkeypatch.context() as disk:
+        disk.setattr(os, "fsync", full)
+        assert not window.filing.save()
+    assert "No space left" in window.notice.text and window.filing.unsaved
+    assert path.read_text() == "the old deck" and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_dropped_deck_with_a_mistyped_key_is_refused_by_name(toy, tmp_path):
+    (tmp_path / "typo.toml").write_text("[[scenes]]\ntemprature = 2\n")
+    drop(toy, tmp_path / "typo.toml")
+    assert "temprature" in toy.notice.text and list(rows(toy)) == ["a", "b", "c"]
+
+
+def test_the_figure_and_its_numbers_go_to_the_clipboard(toy):
+    press(toy, "Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().image().size().toTuple() == (1920, 1080)
+    press(toy, "Ctrl+Alt+C")
+    assert QGuiApplication.clipboard().text().splitlines()[1].split("\t")[:4] == ["1", "0", "a", "2.0"]
+    toy.menus.actions["LaTeX"].trigger()
+    assert "tabular" in QGuiApplication.clipboard().text()
+
+
+def test_the_export_dialog_previews_and_remembers_and_its_figure_restores_the_scene(toy, answers, tmp_path):
+    toy.document.change(temperature=0.5)
+    press(toy, "Ctrl+E")
+    dialog = dialog_of(toy)
+    light = dialog.preview.image.pixelColor(2, 2).lightness()
+    choose(dialog.colours, "Dark")
+    assert dialog.preview.image.pixelColor(2, 2).lightness() < 60 < light
+    enter(dialog.pixels, "99999x10")
+    assert "between 200 and 8,192" in dialog.notice.text
+    answers.append(tmp_path / "figure.png")
+    enter(dialog.pixels, "800 × 600")
+    with Image.open(tmp_path / "figure.png") as image:
+        assert image.size == (800, 600)
+    settle(toy)
+    toy.document.change(temperature=3.0)
+    drop(toy, tmp_path / "figure.png")
+    assert toy.document.scene.temperature == 0.5
+    press(toy, "Ctrl+E")
+    assert (dialog_of(toy).colours.currentText(), dialog_of(toy).pixels.text()) == ("Dark", "800x600")
+
+
+def test_a_whole_deck_is_exported_with_its_models_scenes(open_window, tiny, answers, tmp_path):
+    window = open_window(Deck(scenes=(*THREE.scenes, Scene(title="Real", model=tiny, prompt="far away"))))
+    for name in ("deck.pdf", "slide.svg"):
+        press(window, "Ctrl+E")
+        choose(dialog_of(window).whole, "The whole deck (4)")
+        answers.append(tmp_path / name)
+        click_button(dialog_of(window), "Save…")
+        settle(window)
+    assert "far away" in PdfReader(tmp_path / "deck.pdf").pages[3].extract_text()
+    assert sorted(path.name for path in tmp_path.glob("*.svg")) == [f"slide-0{n}.svg" for n in (1, 2, 3, 4)]

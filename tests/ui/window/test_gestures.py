@@ -1,0 +1,88 @@
+"""LOGITLAB_GESTURES=20000 makes it long, with the real DistilGPT-2 too. LOGITLAB_SEED varies it."""
+
+import math
+import os
+import random
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.formats.decks import deck_text, parse_deck
+from engine.formats.numbers import parse_count, parse_number
+from engine.reading import Reader, queries_of
+from engine.scene import Deck, Scene
+from engine.snapshot import take
+from models.errors import UserError
+from models.install import add
+from tests.tiny_models import write_tiny
+from tests.ui.driving import texts
+from tests.ui.window.gestures import Restless
+from ui.charts.layout import lay_out
+from ui.dialogs import asking
+from ui.views.compose import VIEW_TITLES, sheet_of
+
+COUNT = int(os.environ.get("LOGITLAB_GESTURES", 600))
+
+
+def check(window, reader, zoom):
+    """What is on screen equals what a copy of the scene, and a model of our own, come to."""
+    (scene,) = parse_deck(deck_text(Deck(scenes=(window.document.scene,))), "the copy").scenes
+    shown = window.live.shown
+    if shown is None:
+        with pytest.raises(UserError) as refusal:
+            take(scene, reader.read_scene(scene))
+        assert str(refusal.value) == str(window.live.trouble)
+        return
+    assert tuple(shown.readings) == queries_of(scene)
+    for query, reading in reader.read_scene(scene).items():
+        np.testing.assert_allclose(
+            shown.readings[query].prediction.logits, reading.prediction.logits, atol=2e-3
+        )
+    snapshots = take(scene, {query: replace(reading) for query, reading in shown.readings.items()})
+    if window.canvas.isVisible():
+        drawing = lay_out(sheet_of(scene, snapshots), window.canvas.width(), window.canvas.height(), zoom)
+        assert texts(window) == [label.text for label in drawing.labels]
+        assert window.canvas.drawing.bars == drawing.bars
+    first = snapshots[0]
+    assert first.final.probability.sum() == pytest.approx(1)
+    assert window.sidebar.prompt.box.toPlainText() == scene.prompt
+    for key, dial in window.sidebar.sampling.dials.items():
+        text, parse = dial.field.text(), parse_count if key == "top_k" else parse_number
+        assert (getattr(Scene(), key) if text == "off" else parse(text)) == pytest.approx(getattr(scene, key))
+    for id, line in zip(window.sidebar.editor.ids, window.sidebar.editor.rows, strict=False):
+        logit = float(first.origin.ranking.logits[id]) + first.edits.get(id, 0)
+        text = line.field.text()
+        assert (-math.inf if text == "banned" else parse_number(text)) == pytest.approx(logit, 1e-6, 0.0051)
+
+
+def test_after_any_gesture_the_window_shows_the_scenes_numbers(
+    open_window, install_real, tmp_path, monkeypatch
+):
+    models = [add(str(write_tiny(tmp_path / kind, kind))) for kind in ("gpt2", "llama")]
+    if COUNT > 5000:
+        install_real("distilgpt2")
+        models.append("distilgpt2")
+    window = open_window(Scene(model=models[0], prompt="The sky is"))
+    views, gestures = Counter(), Counter()
+    with closing(Reader("cpu")) as reader:
+
+        def checked(shower):
+            check(shower, reader, window.appearance.zoom)
+
+        user = Restless(
+            window, random.Random(int(os.environ.get("LOGITLAB_SEED", 0))), models, tmp_path, checked
+        )
+        monkeypatch.setattr(asking, "choose", user.answer)
+        monkeypatch.setattr(asking, "file_to_save", user.file)
+        monkeypatch.setattr(asking, "file_to_open", lambda *_: None)
+        monkeypatch.setattr(asking, "line_of_text", lambda *_: "A title")
+        for _ in range(COUNT):
+            gestures[user.act()] += 1
+            checked(window)
+            views[window.document.scene.view] += bool(window.live.shown)
+    print(gestures, views, f"{views.total()} of {COUNT} showed a figure", sep="\n")
+    assert set(+views) == set(VIEW_TITLES) and views.total() > COUNT / 2
+    assert all(gestures[name] for name in ("undo", "model", "export", "present"))

@@ -1,0 +1,95 @@
+import shutil
+import time
+
+from engine.scene import Deck, Scene
+from models import install, store
+from models.errors import UserError
+from models.manifest import WEIGHTS
+from tests.tiny_models import write_tiny
+from tests.ui.driving import choose, click_button, dialog_of, drop, pick_from, rows, settle, texts, until
+
+
+def test_a_first_start_works_with_typed_logits_and_one_click_fetches_the_model(
+    open_window, install_real, monkeypatch
+):
+    def offline(name, progress):
+        raise UserError("There is no network.")
+
+    def endless(name, progress):
+        while True:
+            progress("Downloading", 177_000_000, 354_000_000)
+            time.sleep(0.002)
+
+    window = open_window()
+    assert rows(window)["blue"][0] == "7.2"
+    monkeypatch.setattr(install, "fetch", offline)
+    click_button(window.offer, "Fetch (354 MB)")
+    settle(window)
+    assert window.job.message.text() == "There is no network."
+    monkeypatch.setattr(install, "fetch", endless)
+    click_button(window.job, "Try again")
+    until(lambda: "177 of 354 MB" in window.job.message.text())
+    assert window.job.progress.value() * 2 == window.job.progress.maximum()
+    click_button(window.job, "Cancel")
+    settle(window)
+    assert window.job.isHidden() and "blue" in rows(window)
+    monkeypatch.setattr(install, "fetch", lambda name, progress: install_real(name) or name)
+    click_button(window.offer, "Fetch (354 MB)")
+    settle(window)
+    assert rows(window)["␣the"][1] == "10.0%" and window.offer.isHidden()
+
+
+def test_a_deck_whose_model_is_missing_opens_and_offers_it(open_window, tiny):
+    window = open_window(Deck(scenes=(Scene(model=tiny), Scene(model="gpt2"))))
+    assert window.live.shown and "GPT-2" in window.offer.message.text() and window.offer.isVisible()
+    window.document.apply(window.document.work.at(1))
+    settle(window)
+    assert "GPT-2 is not on this machine yet." in texts(window)
+    assert window.offer.fetch.text() == "Fetch (549 MB)"
+
+
+def test_the_dialog_adds_packs_and_removes_and_a_dropped_pack_installs(toy, answers, tmp_path):
+    toy.show_models()
+    dialog = dialog_of(toy)
+    assert "offensive" in dialog.warning.text
+    first = dialog.list.topLevelItem(0)
+    assert [first.text(n) for n in (0, 2, 3, 4)] == ["DistilGPT-2", "354 MB", "Apache-2.0", "Not fetched"]
+    answers.append(write_tiny(tmp_path / "mine", "llama"))
+    pick_from(dialog.add.menu(), "From a folder…")
+    settle(toy)
+    dialog.list.setCurrentItem(dialog.list.topLevelItem(3))
+    for name, answer in (("Pack…", tmp_path / "mine.logitlab-model"), ("Remove", "Remove")):
+        answers.append(answer)
+        click_button(dialog, name)
+        settle(toy)
+    assert dialog.list.topLevelItemCount() == 3
+    dialog.accept()
+    shutil.rmtree(tmp_path / "mine")
+    drop(toy, tmp_path / "mine.logitlab-model")
+    pick_from(toy.toolbar.model.menu(), "mine")
+    settle(toy)
+    assert toy.status.provider.text().startswith("mine on ")
+    toy.show_models()
+    assert dialog_of(toy).warning.text == ""
+
+
+def test_a_damaged_model_is_noticed_and_repaired_in_one_step(open_window, tiny):
+    weights = store.folder_of(tiny) / WEIGHTS
+    weights.write_bytes(bytes(weights.stat().st_size))
+    window = open_window(Scene(model=tiny))
+    assert window.live.shown is None and "damaged" in window.offer.message.text()
+    click_button(window.offer, "Repair")
+    settle(window)
+    assert window.live.shown and window.offer.isHidden()
+
+
+def test_two_models_are_compared_from_the_view_bar(sky, install_real):
+    install_real("smollm2-135m")
+    sky.library.look_again()
+    sky.document.change(prompt="The cat sat")
+    pick_from(sky.toolbar.view.menu(), "Compare T = 0.5, 1 and 2")
+    settle(sky)
+    assert {"T = 0.5", "T = 1", "T = 2"} <= set(texts(sky))
+    choose(sky.view_bar.comparison.varied, "Model")
+    settle(sky)
+    assert {"DistilGPT-2", "SmolLM2-135M", "logit 25.9"} <= set(texts(sky))

@@ -1,0 +1,80 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from engine.scene import Scene
+from tests.ui.driving import click_button, press, rows, settle, until
+from ui.window.faults import Faults
+
+SAMPLES = Path(__file__).parents[1] / "state/samples"
+
+
+def leave(app_home, content):
+    (app_home / "autosave").mkdir()
+    (file := app_home / "autosave/left.json").write_bytes(content)
+    return file
+
+
+def test_an_autosave_of_format_1_is_restored_and_goes_only_once_it_is_safe_again(open_window, app_home):
+    left = leave(app_home, (SAMPLES / "autosave-1.json").read_bytes())
+    window = open_window()
+    click_button(window.filing.offer, "Restore")
+    settle(window)
+    work = window.document.work
+    assert [scene.title for scene in work.deck.scenes] == ["First", "Second"] and work.index == 1
+    assert rows(window)["tea"][1] == "88.1%" and window.filing.path.name == "week3.toml"  # Gap 1 at T = 0.5
+    assert window.filing.unsaved and window.filing.offer.isHidden()
+    until(lambda: window.filing.autosave.settled)
+    assert not left.exists() and "Second" in window.filing.autosave.file.read_text()
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"{not json", b'{"format":2,"deck":"","scene":"","index":0,"path":null}']
+)
+def test_an_autosave_that_cannot_be_read_is_named_and_left_alone(open_window, app_home, content):
+    left = leave(app_home, content)
+    window = open_window()
+    click_button(window.filing.offer, "Restore")
+    settle(window)
+    assert "left.json cannot be read" in window.notice.text and left.read_bytes() == content
+    click_button(window.filing.offer, "Discard")
+    assert not left.exists()
+
+
+def test_two_windows_keep_their_own_autosaves_and_a_clean_close_leaves_none(open_window, app_home):
+    windows = []
+    for name in ("one", "two"):
+        windows.append(window := open_window(Scene(logits=((name, 0.0),))))
+        assert window.filing.offer.isHidden()
+        press(window, "Ctrl+D")
+        until(lambda: windows[-1].filing.autosave.settled)
+    scenes = sorted(json.loads(file.read_text())["scene"] for file in app_home.glob("autosave/*.json"))
+    assert len(scenes) == 2 and '"one"' in scenes[0] and '"two"' in scenes[1]
+    for window in windows:
+        window.close()
+    assert not list(app_home.glob("autosave/*"))
+
+
+def test_a_home_that_cannot_be_written_stops_nothing_and_is_mentioned(open_window, app_home):
+    shutil.rmtree(app_home)
+    app_home.write_text("a file, where the folder should be")
+    window = open_window()
+    press(window, "Ctrl+D", "Ctrl+=")
+    until(lambda: window.filing.autosave.settled)
+    assert "not being saved automatically" in window.notice.text and rows(window)["blue"][0] == "7.2"
+
+
+def test_an_unexpected_exception_is_logged_and_mentioned_and_the_app_goes_on(toy, app_home):
+    hook, faults = sys.excepthook, Faults(toy)
+    faults.happened.connect(toy.status.say)
+    QTimer.singleShot(0, lambda: 1 / 0)
+    until(toy.status.currentMessage)
+    faults.close()
+    assert "ZeroDivisionError" in toy.status.currentMessage() and sys.excepthook is hook
+    assert "Traceback" in (app_home / "logitlab.log").read_text()
+    press(toy, "Ctrl+D")
+    assert toy.live.shown.snapshots[0].draw
