@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
         self._wire()
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray(remembered.geometry)):
-            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 32)))
         self.sidebar.prompt.box.setFocus()
         self.filing.offer_leftovers()
 

@@ -29,7 +29,7 @@ NUMBERS = [
     "",
 ]
 WORDS = ["", " ", "The sky is", "blue", "tuba", "<b>&", "=1|2", "0.7", "a " * 45]
-PASTES = ["a=1,b=2", "[0.1, -2, 3]", "x;1,5\ny;-inf\nx;1,5", "nonsense", "一=1\nعالم=2\n🤗=3"]
+PASTES = ["a=1,b=2", "[0.1, -2, 3]", "x;1,5\ny;-inf\nx;1,5", "nonsense", "一=1\nمصر=2\n🤗=3"]
 KEYS = ["Up", "Down", "Down", "Left", "Shift+Right", "Return", "Del"]
 CLICKER = ["Space", "Space", "PgUp", "B", "D", "M", "W", "[", "N", "E", "R", "End", "Ctrl+Z"]
 NEVER = (

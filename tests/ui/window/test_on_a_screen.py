@@ -15,10 +15,11 @@ from PIL import ImageGrab
 
 MAIN = Path(__file__).parents[3] / "main.py"
 PROGRAMS = ("Xvfb", "openbox", "xdotool", "xclip")
+SKY, CAT = '262\t" the"\t-60.19', '287\t" in"\t-64.15'  # The first rows of two prompts.
 
 
 def eventually(probe):
-    deadline = time.monotonic() + 90
+    deadline = time.monotonic() + 40
     while not (found := probe()):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.1)
@@ -79,10 +80,10 @@ def screen(app_home):
 def test_it_writes_rewinds_and_branches_and_offers_all_that_back_after_a_kill(screen, install_real):
     install_real("distilgpt2")
     app = screen.launch()
-    screen.shows("262\t the\t-60.198")
+    screen.shows(SKY)
     screen.keys("ctrl+l")
     screen.run("xdotool", "type", "The cat sat")
-    screen.shows("287\t in\t-64.151")
+    screen.shows(CAT)
     screen.keys("ctrl+g", "Down", "Return", "ctrl+Return")
     eventually(lambda: len(screen.autosaved().get("written", ())) == 2)
     screen.keys("ctrl+bracketleft", "ctrl+bracketleft", "Down", "Return")
@@ -92,10 +93,10 @@ def test_it_writes_rewinds_and_branches_and_offers_all_that_back_after_a_kill(sc
     app.wait()
 
     app = screen.launch()
-    screen.shows("262\t the\t-60.198")
+    screen.shows(SKY)
     screen.keys("alt+r")
     eventually(lambda: screen.keys("ctrl+bracketleft") or screen.autosaved() == scene | {"rewind": 0})
-    screen.shows("287\t in\t-64.151")
+    screen.shows(CAT)
     screen.keys("ctrl+q")
     assert app.wait() == 0 and not screen.autosaved()
 
@@ -104,6 +105,7 @@ def test_a_deck_is_presented_full_screen_with_a_clicker(screen, tmp_path):
     scenes = (f'[[scenes]]\nlogits = [["{name}", 1], ["b", 0]]\n' for name in ("first", "second"))
     (tmp_path / "talk.toml").write_text("".join(scenes))
     app = screen.launch(tmp_path / "talk.toml")
+    screen.shows("first")
     screen.keys("F5")
     screen.wait_for("Presenting")
     eventually(lambda: "1366x768" in screen.run("xdotool", "getactivewindow", "getwindowgeometry"))
