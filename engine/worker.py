@@ -20,8 +20,8 @@ class _Request:
 
 
 class Worker:
-    def __init__(self, provider: str = "auto") -> None:
-        self._reader = Reader(provider)
+    def __init__(self, provider: str = "auto", threads: int | None = None) -> None:
+        self._reader = Reader(provider, threads)
         self._changed = threading.Condition()
         self._waiting: dict[Hashable, _Request] = {}
         self._in_use: set[str] = set()

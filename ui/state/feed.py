@@ -17,10 +17,10 @@ class Feed(QObject):
     emptied = Signal()  # The models or the provider changed, so whatever was asked must be asked again.
     _arrived = Signal(int, object, object)
 
-    def __init__(self, provider: str, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, provider: str, threads: int | None = None) -> None:
+        super().__init__()
         self.provider = provider
-        self._worker = Worker(provider)
+        self._worker = Worker(provider, threads)
         self._readings: OrderedDict[Query, Reading] = OrderedDict()
         self._models: set[str] = set()
         self._era = 0

@@ -1,5 +1,7 @@
 """Whatever a restless user might do in the window, chosen by a seeded random source."""
 
+from unittest.mock import patch
+
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialog, QLineEdit, QP
 
 from engine.lessons import LESSONS
 from tests.ui.driving import LEFT, drop, enter, press, settle
+from ui.dialogs import asking
 from ui.dialogs.export import ExportDialog
 from ui.panels.fields import NumberField
 
@@ -61,11 +64,14 @@ class Restless:
             dialog.reject()
         return gesture.__name__
 
-    def answer(self, _, question, *answers):
-        return self.random.choice([*answers, ""])
-
-    def file(self, _, title, name, kinds):
-        return self.folder / f"saved{name[name.rindex('.') :]}"
+    def answering(self):
+        return patch.multiple(
+            asking,
+            choose=lambda _, question, *answers: self.random.choice([*answers, ""]),
+            file_to_save=lambda _, title, name, kinds: self.folder / f"saved{name[name.rindex('.') :]}",
+            file_to_open=lambda *_: None,
+            line_of_text=lambda *_: "A title",
+        )
 
     def any_of(self, *kinds):
         found = (widget for kind in kinds for widget in self.window.findChildren(kind))

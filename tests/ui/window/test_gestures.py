@@ -21,7 +21,6 @@ from tests.tiny_models import write_tiny
 from tests.ui.driving import texts
 from tests.ui.window.gestures import Restless
 from ui.charts.layout import lay_out
-from ui.dialogs import asking
 from ui.views.compose import VIEW_TITLES, sheet_of
 
 COUNT = int(os.environ.get("LOGITLAB_GESTURES", 600))
@@ -58,9 +57,7 @@ def check(window, reader, zoom):
         assert (-math.inf if text == "banned" else parse_number(text)) == pytest.approx(logit, 1e-6, 0.0051)
 
 
-def test_after_any_gesture_the_window_shows_the_scenes_numbers(
-    open_window, install_real, tmp_path, monkeypatch
-):
+def test_after_any_gesture_the_window_shows_the_scenes_numbers(open_window, install_real, tmp_path):
     models = [add(str(write_tiny(tmp_path / kind, kind))) for kind in ("gpt2", "llama")]
     if COUNT > 5000:
         install_real("distilgpt2")
@@ -75,14 +72,11 @@ def test_after_any_gesture_the_window_shows_the_scenes_numbers(
         user = Restless(
             window, random.Random(int(os.environ.get("LOGITLAB_SEED", 0))), models, tmp_path, checked
         )
-        monkeypatch.setattr(asking, "choose", user.answer)
-        monkeypatch.setattr(asking, "file_to_save", user.file)
-        monkeypatch.setattr(asking, "file_to_open", lambda *_: None)
-        monkeypatch.setattr(asking, "line_of_text", lambda *_: "A title")
-        for _ in range(COUNT):
-            gestures[user.act()] += 1
-            checked(window)
-            views[window.document.scene.view] += bool(window.live.shown)
+        with user.answering():
+            for _ in range(COUNT):
+                gestures[user.act()] += 1
+                checked(window)
+                views[window.document.scene.view] += bool(window.live.shown)
     print(gestures, views, f"{views.total()} of {COUNT} showed a figure", sep="\n")
     assert set(+views) == set(VIEW_TITLES) and views.total() > COUNT / 2
     assert all(gestures[name] for name in ("undo", "model", "export", "present"))

@@ -1,0 +1,196 @@
+"""The window's rows: frames, a key at the end of a long prompt, long decks, memory and rest."""
+
+import gc
+import random
+import tempfile
+import time
+from functools import partial
+from itertools import count, cycle
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer, QVariantAnimation
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.formats.decks import save_deck
+from engine.scene import Deck, Scene
+from tests.benchmarks import peer_transformers
+from tests.benchmarks.measuring import MODEL, OURS, Row, timed
+from tests.benchmarks.peer_transformers import TRANSFORMERS
+from tests.benchmarks.scratch import window_on
+from tests.ui.driving import LEFT, place_of, settle, until
+from tests.ui.window.gestures import Restless
+from ui.state.work import Work
+
+BARE = "bare pyqtgraph"
+SKY = Scene(prompt="The sky is", top_p=0.9)
+FRAMES = 60
+
+
+class Frames(QObject):
+    """Runs the event loop from a gesture until the view has painted its result."""
+
+    def __init__(self, view, ready=lambda: True):
+        super().__init__(view)
+        self._ready, self._painted = ready, False
+        view.viewport().installEventFilter(self)
+
+    def eventFilter(self, _, event):
+        self._painted |= event.type() == QEvent.Type.Paint and self._ready()
+        return False
+
+    def after(self, gesture):
+        self._painted = False
+        gesture()
+        while not self._painted:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def _frames_of(window):
+    return Frames(window.canvas, lambda: window.live.shown.scene is window.document.scene)
+
+
+def _bare_window(bars):
+    """Three plots of as many bars, with fixed axes and no values."""
+    import pyqtgraph as pg
+
+    window, items = pg.GraphicsLayoutWidget(size=(1366, 768), show=True), []
+    for _ in range(3):
+        items.append(pg.BarGraphItem(x0=0, y=np.arange(bars), height=0.7, width=np.ones(bars), brush="b"))
+        plot = window.addPlot()
+        plot.addItem(items[-1])
+        plot.setRange(xRange=(0, 1), yRange=(-1, bars))
+    until(window.windowHandle().isExposed)
+
+    def redraw():
+        for item in items:
+            item.setOpts(width=np.random.default_rng().random(bars))
+
+    return window, partial(Frames(window).after, redraw)
+
+
+def frames(setup):
+    with window_on(Work(SKY), setup) as window:
+        ours, view = _frames_of(window), window.canvas.viewport()
+        bare, bare_frame = _bare_window(len(window.live.shown.bars.rows))
+        sweep = cycle([*range(20, 70), *range(70, 20, -1)])
+
+        def turn(key):
+            slider = window.sidebar.sampling.dials[key].slider
+            slider.setSliderDown(True)
+            samples = timed(partial(ours.after, lambda: slider.setValue(next(sweep))), FRAMES)
+            slider.setSliderDown(False)
+            window.document.show(SKY)
+            return samples
+
+        def drag():
+            start = place_of(window.canvas, "logit", window.live.shown.bars.rows[5].id)
+            QTest.mousePress(view, LEFT, pos=start)
+            samples = timed(
+                partial(ours.after, lambda: QTest.mouseMove(view, start + QPoint(next(sweep), 0))), FRAMES
+            )
+            QTest.mouseRelease(view, LEFT, pos=start)
+            window.document.show(SKY)
+            return samples
+
+        def in_front(shown, measure):
+            shown.raise_()
+            settle(window)
+            return measure()
+
+        for work, measure in (
+            ("Temperature", partial(turn, "temperature")),
+            ("Top-p", partial(turn, "top_p")),
+            ("A logit", drag),
+        ):
+            contenders = {
+                OURS: partial(in_front, window, measure),
+                BARE: partial(in_front, bare, partial(timed, bare_frame, FRAMES)),
+            }
+            work += " dragged, to the painted frame, 95th percentile"
+            yield Row(work, setup.in_turn(contenders), {BARE: 1.5}, percentile=95)
+        bare.close()
+
+
+def keypress(setup):
+    prompt = (
+        "The quick brown fox jumps over the lazy dog." + " The quick brown fox jumps over the lazy dog." * 49
+    )
+    with window_on(Work(SKY.but(prompt=prompt)), setup) as window:
+        assert len(window.live.shown.snapshots[0].origin.reading.input_ids) == 500
+        ours, box, letters = _frames_of(window), window.sidebar.prompt.box, random.Random(0)
+
+        def type_a_few():
+            keys = iter(f" {letters.randrange(10**5)} and then it slept")  # Never a remembered prompt.
+            samples = timed(partial(ours.after, lambda: QTest.keyClick(box, next(keys))), 12, 3)
+            window.document.change(prompt=prompt)
+            settle(window)
+            return samples
+
+        contenders = {OURS: type_a_few, TRANSFORMERS: partial(peer_transformers.prompt, setup, 500)}
+        work = "A key at the end of a 500-token prompt, to the painted chart"
+        yield Row(work, setup.in_turn(contenders), {TRANSFORMERS: 0.1})
+
+
+def decks(setup):
+    with window_on(Work(SKY), setup) as window, tempfile.TemporaryDirectory() as folder:
+        ours, serial = _frames_of(window), count()
+
+        def open_deck(length):
+            scenes = tuple(SKY.but(prompt=f"Scene {next(serial)} is", title="A title") for _ in range(length))
+            save_deck(Deck(scenes=scenes), path := Path(folder) / "deck.toml")
+            start = time.perf_counter()
+            window.filing.open(path)
+            until(lambda: window.document.scene == scenes[0])
+            ours.after(lambda: None)
+            spent = (time.perf_counter() - start) * 1000
+            until(lambda: window.deck.strip.thumbnails.settled)
+            return [spent]
+
+        def step(length):
+            open_deck(length)
+            turn = window.menus.actions["Next scene"].trigger
+            return timed(partial(ours.after, turn), 15)
+
+        for work, measure in (("Opening a deck of 200 scenes", open_deck), ("The next scene of 200", step)):
+            yield Row(
+                work, setup.in_turn({OURS: partial(measure, 200), "a deck of 20": partial(measure, 20)})
+            )
+
+
+def gestures(setup):
+    """The first fifth fills the bounded caches: undo, readings, thumbnails and glyphs."""
+    total = 1000 if setup.quick else 10_000
+    with window_on(Work(SKY), setup) as window, tempfile.TemporaryDirectory() as folder:
+        user = Restless(window, random.Random(0), [MODEL], Path(folder), lambda _: None)
+        used = []
+        with user.answering():
+            for _ in range(5):
+                for _ in range(total // 5):
+                    user.act()
+                window.document.show(SKY.but(prompt=f"Checkpoint {len(used)}"))
+                settle(window)
+                gc.collect()
+                used.append(psutil.Process().memory_info().rss / 1e6)
+    for fifth in (3, 5):
+        samples = {OURS: [used[fifth - 1]], f"after {total // 5:,}": [used[0]]}
+        yield Row(f"Memory after {total * fifth // 5:,} random gestures", samples, unit="MB")
+
+
+def idle(setup):
+    with window_on(Work(SKY), setup) as window:
+        window.canvas.setFocus()  # A text field's cursor blinks.
+        window.dice.draw()
+        QTest.qWait(1500)
+        loop, before = QEventLoop(), sum(psutil.Process().cpu_times()[:2])
+        QTimer.singleShot(3000, loop.quit)
+        loop.exec()
+        used = sum(psutil.Process().cpu_times()[:2]) - before
+        running = [timer for timer in window.findChildren(QTimer) if timer.isActive()]
+        running += [a for a in window.findChildren(QVariantAnimation) if a.state() != a.State.Stopped]
+    yield Row(f"Processor time in 3 s at rest, with {len(running)} timers running", {OURS: [used * 1000]})
+
+
+BENCHMARKS = {"frames": frames, "keypress": keypress, "decks": decks, "gestures": gestures, "idle": idle}

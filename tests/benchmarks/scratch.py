@@ -1,0 +1,41 @@
+"""A home with the model in it, whose settings and autosaves are thrown away, and a window to measure."""
+
+import os
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from unittest.mock import patch
+
+from models.workbench import store_folder
+from ui.system import display_trouble, start_qt
+
+
+@contextmanager
+def scratch_home():
+    with tempfile.TemporaryDirectory() as home:
+        (Path(home) / "models").symlink_to(store_folder(), target_is_directory=True)
+        unseen = {"QT_QPA_PLATFORM": "offscreen"} if display_trouble() else {}
+        with patch.dict(os.environ, LOGITLAB_HOME=home, **unseen):
+            yield
+
+
+@contextmanager
+def window_on(work, setup):
+    with scratch_home():
+        start_qt(display=True)
+        from tests.ui.driving import settle, until
+        from ui.state.feed import Feed
+        from ui.window.main_window import MainWindow
+
+        window = MainWindow(work, feed=Feed(setup.provider, setup.threads))
+        window.resize(1366, 768)
+        window.show()
+        until(window.windowHandle().isExposed)
+        settle(window)
+        try:
+            yield window
+        finally:
+            window.shut_down()
+            window.hide()
+            window.deleteLater()
+            until(lambda: True)
