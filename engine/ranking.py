@@ -15,12 +15,16 @@ class Ranking:
     @cached_property
     def ids(self) -> Ids:
         """By falling logit. A tie goes to the lower id."""
-        ids = np.argsort(-self.logits)
-        # A stable sort takes four times as long as this one followed by a sort of the few ties.
+        # A radix sort on the two halves of a float32's bits, which is all that a model's logits have.
+        # NumPy sorts 16-bit numbers that way, several times faster than floats.
+        with np.errstate(over="ignore", under="ignore"):
+            bits = (np.float32(0) - self.logits.astype(np.float32)).view(np.int32)
+        bits ^= (bits >> 31) & 0x7FFFFFFF  # Negative floats count the other way.
+        ids = np.argsort(bits.astype(np.uint16), kind="stable")
+        ids = ids[np.argsort((bits >> 16).astype(np.int16)[ids], kind="stable")]
         falling = self.logits[ids]
-        same = np.flatnonzero(falling[1:] == falling[:-1])
-        tied = np.union1d(same, same + 1)
-        ids[tied] = ids[tied][np.lexsort((ids[tied], -falling[tied]))]
+        if (falling[1:] > falling[:-1]).any():  # Some differ only beyond float32's digits.
+            return ids[np.argsort(-falling, kind="stable")]
         return ids
 
     @cached_property

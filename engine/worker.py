@@ -25,7 +25,7 @@ class Worker:
         self._changed = threading.Condition()
         self._waiting: dict[Hashable, _Request] = {}
         self._in_use: set[str] = set()
-        self._restarts: list[tuple[str, Callable[[], None]]] = []
+        self._restarts: list[tuple[str, Callable[[], object]]] = []
         self._closing = False
         self._thread = threading.Thread(target=self._serve, name="model", daemon=True)
         self._thread.start()
@@ -45,7 +45,7 @@ class Worker:
                 self._in_use = {query.model for query in queries}
             self._changed.notify()
 
-    def restart(self, provider: str, then: Callable[[], None]) -> None:
+    def restart(self, provider: str, then: Callable[[], object]) -> None:
         """Let go of every model and its files. The next request loads afresh, on `provider`."""
         with self._changed:
             self._restarts.append((provider, then))

@@ -9,7 +9,7 @@ from engine.prediction import Prediction
 from engine.runtime.sessions import RunOptions, Session
 from models.design import Design
 
-CHUNK = 256  # Tokens in one run. A long prompt goes in parts, which keeps its attention scores small.
+CHUNK = 512  # Tokens in one run. A long prompt goes in parts, which keeps its attention scores small.
 UNSEEN = np.float32(-1e30)  # GPUs may assume that no number is infinite.
 
 Floats = NDArray[np.float32]

@@ -1,6 +1,7 @@
 """Readable names for tokens, which may hold spaces, control characters or part of a character."""
 
 import unicodedata
+from functools import lru_cache
 from itertools import groupby
 
 SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
@@ -8,6 +9,7 @@ UNSEEN = ("Cc", "Cf", "Co", "Cn", "Zs", "Zl", "Zp")
 ESCAPED_BYTES = range(0xDC80, 0xDD00)  # Where "surrogateescape" puts bytes that are not UTF-8.
 
 
+@lru_cache(maxsize=1024)
 def label(piece: bytes) -> str:
     text = piece.decode(errors="surrogateescape")
     parts = []

@@ -7,15 +7,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from engine.reading import Reader
+from tests.program import ROOT
 
 MODEL = "distilgpt2"
 OURS = "Logit Lab"
-ROOT = Path(__file__).parents[2]
 SETTLE_SECONDS = 0.05  # Lets the last contender's threads stop spinning.
 
 Samples = list[float]
@@ -75,6 +74,7 @@ def timed(work: Callable[[], object], times: int, warm_ups: int = 1) -> Samples:
 def python(*arguments: object, **environment: str) -> str:
     """Run a fresh interpreter at the project's root, and return what it prints."""
     command = [sys.executable, *map(str, arguments)]
+    environment |= {"PYTHONDONTWRITEBYTECODE": ""}  # As after an install, modules are compiled only once.
     done = subprocess.run(command, cwd=ROOT, env=os.environ | environment, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{command} failed:\n{done.stderr}")

@@ -37,6 +37,14 @@ print(psutil.Process().memory_info().rss)
 
 def token(setup):
     yield _writing_row(setup, "One more token, sampling included", 8, {LLAMA: 1.0, TRANSFORMERS: 0.33})
+    model = LanguageModel(MODEL, setup.provider, setup.threads)
+
+    def steps():
+        ids, lengths = random_ids(10 + STEPS), count(8)
+        return [mean(timed(lambda: model.predict(ids[: next(lengths)]), STEPS, 2))]
+
+    contenders = {OURS: steps, LLAMA: lambda: peer_llama.writing(setup, 8, STEPS)}
+    yield Row("The same without sampling, which is what llama-bench times", setup.in_turn(contenders))
 
 
 def prompts(setup):

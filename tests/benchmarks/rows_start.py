@@ -55,6 +55,7 @@ def _start(script, *arguments):
 def start(setup):
     with scratch_home():
         ours = partial(_start, OUR_SCRIPT, setup.provider)
+        ours("chart")  # Fills the caches of bytecode and of the disk.
         contenders = {OURS: partial(ours, "window"), EMPTY: partial(_start, EMPTY_SCRIPT)}
         yield Row("Start to a usable window", setup.in_turn(contenders), {EMPTY: 1.5})
         contenders = {OURS: partial(ours, "chart"), TRANSFORMERS: partial(peer_transformers.script, setup)}

@@ -15,9 +15,9 @@ from models.errors import UserError
 from models.install import add, fetch
 from models.packs import pack
 from models.progress import Cancelled
+from tests.program import ROOT
 from tests.tiny_models import write_tiny
 
-ROOT = Path(__file__).parents[2]
 PAUSING_INSTALL = """
 import sys
 from models.install import add

@@ -1,14 +1,13 @@
 import ctypes
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from models.errors import UserError
+from tests.program import ROOT
 from ui.system import display_trouble, start_qt, version_of
 
-ROOT = Path(__file__).parents[2]
 linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 
 

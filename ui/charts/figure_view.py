@@ -17,7 +17,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, background=None)
         self.autoPixelRange = False
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)  # It would flush twice a frame.
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._items = FigureItems(self.scene())
@@ -31,6 +31,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._theme = theme
             self.setBackgroundBrush(theme.brushes["paper"])
         self._items.show(drawing, theme)
+        self.viewport().update()
 
 
 def paint_drawing(painter: QPainter, drawing: Drawing, theme: Theme, target: QRectF) -> None:

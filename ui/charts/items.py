@@ -1,9 +1,10 @@
 """The pyqtgraph items that paint a Drawing. One item draws a whole layer, and is changed in place."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QBrush, QPainter, QPen
 
 # isort: split
 import numpy as np
@@ -11,9 +12,10 @@ import pyqtgraph as pg
 
 from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
 from ui.charts.theme import Theme
-from ui.charts.type import font
+from ui.charts.type import font, shaped
 
 
+@lru_cache(maxsize=128)
 def _pen(theme: Theme, role: str, width: float, dashes: tuple[float, ...] = ()) -> QPen:
     pen = QPen(theme.brushes[role], width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
     if dashes:
@@ -59,7 +61,8 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
             if role != label.role:
                 role = label.role
                 painter.setPen(theme.colours[role])
-            painter.drawText(QPointF(label.rect.x, label.baseline), label.text)
+            text, ascent = shaped(label.text, label.size, label.bold)
+            painter.drawStaticText(QPointF(label.rect.x, label.baseline - ascent), text)
 
 
 def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
@@ -76,13 +79,33 @@ def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
         (painter.drawPolyline if width else painter.drawPolygon)([QPointF(*point) for point in shape.points])
 
 
+class BarsItem(pg.BarGraphItem):  # type: ignore[misc]
+    """Bars of one colour. They claim the whole figure, as finding their bounds costs more than painting."""
+
+    def __init__(self, marks: MarksItem) -> None:
+        self._marks, self._shown = marks, ([Rect(0, 0, 0, 0)], QBrush())
+        super().__init__(x0=0, y0=0, width=0, height=0, pen=QPen(Qt.PenStyle.NoPen))
+        self.setZValue(1)
+
+    def set_bars(self, rects: list[Rect], brush: QBrush) -> None:
+        if rects != self._shown[0] or brush is not self._shown[1]:
+            x, y, width, height = np.array(rects).T
+            colour = {} if brush is self._shown[1] else {"brush": brush}
+            self.setOpts(x0=x, y0=y, width=width, height=height, **colour)
+            self._shown = rects, brush
+
+    def boundingRect(self) -> QRectF:
+        return self._marks.boundingRect()
+
+
 class FigureItems:
     """All the items of one figure, in a scene whose units are the drawing's."""
 
     def __init__(self, scene: pg.GraphicsScene) -> None:
         self._scene = scene
+        scene.setItemIndexMethod(scene.ItemIndexMethod.NoIndex)
         self._grounds, self._marks = MarksItem(), MarksItem()
-        self._bars: dict[str, pg.BarGraphItem] = {}
+        self._bars: dict[str, BarsItem] = {}
         self._curves: list[pg.PlotCurveItem] = []
         for depth, item in ((0, self._grounds), (3, self._marks)):
             item.setZValue(depth)
@@ -112,13 +135,9 @@ class FigureItems:
         for bar in bars:
             by_role.setdefault(bar.role, []).append(bar.rect)
         for role, rects in by_role.items():
-            x, y, width, height = np.array(rects).T
-            options = {"x0": x, "y0": y, "width": width, "height": height, "brush": theme.brushes[role]}
-            if role in self._bars:
-                self._bars[role].setOpts(**options)
-            else:
-                self._bars[role] = pg.BarGraphItem(pen=QPen(Qt.PenStyle.NoPen), **options)
-                self._bars[role].setZValue(1)
+            if role not in self._bars:
+                self._bars[role] = BarsItem(self._marks)
                 self._scene.addItem(self._bars[role])
+            self._bars[role].set_bars(rects, theme.brushes[role])
         for role, item in self._bars.items():
             item.setVisible(role in by_role)

@@ -36,8 +36,18 @@ class ShortLabel(QLabel):
     """Takes the room that it is given, and ends in an ellipsis if that is too little."""
 
     def __init__(self, text: str = "", kind: str = "") -> None:
-        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setObjectName(kind)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        """QLabel's own would have the whole window laid out again."""
+        if text != self.accessibleName():
+            self.setAccessibleName(text)
+            self.update()
+
+    def text(self) -> str:
+        return self.accessibleName()
 
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()

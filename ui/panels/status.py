@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QStatusBar
 
 from engine.reading import Reading
 from engine.runtime.providers import PROVIDERS, title_of
-from ui.panels.controls import add_choice, label, menu_button, no_mnemonic, plain_tip
+from ui.panels.controls import ShortLabel, add_choice, menu_button, no_mnemonic, plain_tip
 from ui.state.feed import Feed
 from ui.state.live import Live
 from ui.state.settings import remember
@@ -32,7 +32,7 @@ class Status(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._live = live
         self._fallback = ""
-        self.numbers = label("", "muted")
+        self.numbers = ShortLabel(kind="muted")
         self.provider = menu_button("", lambda menu: fill_providers(menu, live.feed), "quiet")
         self.provider.setAccessibleDescription("Choose where the model runs")
         self.setContentsMargins(10, 0, 8, 0)

@@ -107,6 +107,7 @@ def _shapes_of(drawing: Drawing, colours: Theme, width: int) -> QImage:
         margin = width * 0.08
         painter.setViewport(QRectF(image.rect()).adjusted(margin, margin, -margin, -margin).toRect())
         painter.setWindow(shapes.adjusted(0, 0, 1, 1).toAlignedRect())
-        bare = Drawing(drawing.width, drawing.height, bars=drawing.bars, traces=drawing.traces)
+        bold = [trace._replace(width=4 * trace.width) for trace in drawing.traces]
+        bare = Drawing(drawing.width, drawing.height, bars=drawing.bars, traces=bold)
         paint_drawing(painter, bare, colours, QRectF(0, 0, drawing.width, drawing.height))
     return image

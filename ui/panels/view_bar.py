@@ -62,9 +62,14 @@ class ViewBar(QFrame):
         for view, page in self.pages.items():
             if page:
                 page.setVisible(view == scene.view)
-        asking = bool(scene.hide or scene.guess) or self.guess.hasFocus()
+        stored = self._document.work.stored
+        question = bool(
+            scene.hide or (stored and stored.hide)
+        )  # The bar stays, so the figure keeps its size.
+        asking = question or bool(scene.guess) or self.guess.hasFocus()
         self.guess.show_text(scene.guess)
-        self.reveal.setVisible(bool(scene.hide))
+        self.reveal.setVisible(question)
+        self.reveal.setEnabled(bool(scene.hide))
         self._quiz.setVisible(asking)
         self.setHidden(not (asking or self.pages[scene.view]))
 

@@ -47,7 +47,7 @@ class Feed(QObject):
         if queries and self._models != {query.model for query in queries}:
             self.ask(asker, queries)
 
-    def release(self, then: Callable[[], None]) -> None:
+    def release(self, then: Callable[[], object]) -> None:
         """Close every model's files. `then` is called on the worker's thread."""
         self._worker.restart(self.provider, then)
 

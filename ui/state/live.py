@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QObject, Qt, QTimer, QVariantAnimation, Signal
 
 from engine.reading import Query, Reading, queries_of
 from engine.scene import Scene
@@ -33,6 +33,7 @@ class Shown:
 
 class Live(QObject):
     updated = Signal()
+    _fell_due = Signal()
 
     def __init__(self, document: Document, feed: Feed) -> None:
         super().__init__(document)
@@ -44,8 +45,9 @@ class Live(QObject):
         self._failure: Exception | None = None  # The answer to `_asked`.
         self._waiting: list[Callable[[Snapshot], None]] = []
         self._held: Bars | None = None
-        self._frame = QTimer(self, singleShot=True, interval=0)
-        self._frame.timeout.connect(self._refresh)
+        self._due = False
+        # Queued, it comes after all the input that is waiting and before any painting: one frame for all.
+        self._fell_due.connect(self.current, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._admit_delay)
         self._roll = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -66,11 +68,11 @@ class Live(QObject):
         """Whether what is shown, be it a figure or a failure, belongs to the document's scene."""
         up_to_date = self.trouble is not None or (self.shown and self.shown.scene is self.document.scene)
         waiting = self._asked is not None and self._failure is None
-        return bool(up_to_date) and not (waiting or self._frame.isActive() or self.rolling)
+        return bool(up_to_date) and not (waiting or self._due or self.rolling)
 
     def current(self) -> Shown | None:
         """What the document's scene comes to, unless that awaits the model or cannot be worked out."""
-        if self._frame.isActive():
+        if self._due:
             self._refresh()
         return self.shown if self.shown and self.shown.scene is self.document.scene else None
 
@@ -94,10 +96,12 @@ class Live(QObject):
         self._schedule()
 
     def _schedule(self) -> None:
-        self._frame.start()
+        if not self._due:
+            self._due = True
+            self._fell_due.emit()
 
     def _refresh(self) -> None:
-        self._frame.stop()
+        self._due = False
         scene = self.document.scene
         queries = queries_of(scene)
         readings = self.feed.known(queries)

@@ -115,9 +115,9 @@ class Rows:
             for id in self.ids
         ]
         if (others := self.others) is not None:
-            share, alive = float(shares.sum(where=others)), kept is None or bool(kept.any(where=others))
+            share, alive = float(shares[others].sum()), kept is None or bool((kept & others).any())
             banned = share == 0 and logits.max(where=others, initial=-math.inf) == -math.inf
-            rest = None if outline is None else float(outline.sum(where=others))
+            rest = None if outline is None else float(outline[others].sum())
             bars.append(bar(share, alive, banned, f"{role}_soft", rest))
         return Column(title, subtitle, tuple(bars), Axis(0, 1), "shares")
 

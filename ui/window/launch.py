@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import gc
 import signal
+import threading
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,6 +19,8 @@ from ui.system import start_qt
 if TYPE_CHECKING:
     from ui.state.opening import Opened
 
+LONGEST_HEAD_START = 1.0  # Seconds, for a window that starts out of sight.
+
 
 def first_work(opened: Opened | None = None, scene: Scene | None = None) -> Work:
     work = Work(Scene(prompt=FIRST_PROMPT) if store.is_installed(DEFAULT_MODEL) else toy_scene())
@@ -27,6 +31,7 @@ def first_work(opened: Opened | None = None, scene: Scene | None = None) -> Work
 
 
 def launch(opened: Opened | None = None, scene: Scene | None = None, provider: str = "") -> int:
+    gc.disable()  # Starting makes many objects that all last, so looking for garbage would only delay it.
     application = start_qt(display=True)
     application.setApplicationName("Logit Lab")
     from ui.state.feed import Feed
@@ -34,11 +39,15 @@ def launch(opened: Opened | None = None, scene: Scene | None = None, provider: s
     from ui.window.main_window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice Ctrl+C while Qt waits.
-    feed = Feed(provider or settings().provider)
+    feed, painted = Feed(provider or settings().provider), threading.Event()
+    feed.release(lambda: painted.wait(LONGEST_HEAD_START))  # Importing ONNX Runtime would hold up the paint.
     window = MainWindow(first_work(opened, scene), opened.path if opened else None, feed)
+    window.painted.connect(painted.set)
     faults = Faults(window)
     faults.happened.connect(window.status.say)
     window.show()
+    gc.freeze()
+    gc.enable()
     code = application.exec()
     faults.close()
     return code

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow
 
 from engine.changes import MOST_TYPED
@@ -44,6 +44,8 @@ FIRST_SIZE = QSize(1366, 768)
 
 
 class MainWindow(QMainWindow):
+    painted = Signal()  # For the first time.
+
     def __init__(self, work: Work, path: Path | None = None, feed: Feed | None = None) -> None:
         super().__init__()
         remembered = settings()
@@ -57,6 +59,7 @@ class MainWindow(QMainWindow):
         self.intake = Intake(self, self.document, self.library, self.background)
         self.sharing = Sharing(self, self.live)
         self.presenter: Presenter | None = None
+        self._was_painted = False
 
         self.toolbar = Toolbar(self.document, self.library, self.filing.fill_lessons, remembered.typed_logits)
         self.sidebar, self.view_bar = Sidebar(self.dice), ViewBar(self.dice, self.library)
@@ -97,6 +100,12 @@ class MainWindow(QMainWindow):
     def toggle_notes(self) -> None:
         self.deck.show_words(not self.deck.wants_words)
         remember(notes=self.deck.wants_words)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._was_painted:
+            self._was_painted = True
+            QTimer.singleShot(0, self, self.painted.emit)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +13,7 @@ from engine.runtime.sessions import open_session
 from models.errors import UserError
 from models.install import add
 from tests.numpy_forward import forward
+from tests.program import ROOT
 from tests.tiny_models import write_tiny
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
@@ -123,5 +123,5 @@ def test_the_light_modules_load_no_heavy_library():
         "models.store.listing();"
         "print({'onnx', 'onnxruntime', 'tokenizers', 'huggingface_hub', 'numpy'} & set(sys.modules))"
     )
-    root = Path(__file__).parents[3]
+    root = ROOT
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).strip() == "set()"

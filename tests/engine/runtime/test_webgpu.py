@@ -7,16 +7,15 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from models.install import add
 from tests.numpy_forward import forward
+from tests.program import ROOT
 from tests.real_models import real_home
 from tests.tiny_models import write_tiny
 
-ROOT = Path(__file__).parents[3]
 ALLOW = "ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER"
 SCRIPT = """
 import json, sys

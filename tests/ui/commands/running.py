@@ -4,11 +4,10 @@ import json
 import math
 import shlex
 import sys
-from pathlib import Path
 
+from tests.program import ROOT
 from ui.commands.start import run
 
-ROOT = Path(__file__).parents[3]
 MAIN = [sys.executable, str(ROOT / "main.py")]
 TENTHS = f"--logits a={math.log(4)},b={math.log(3)},c={math.log(2)},d=0"
 

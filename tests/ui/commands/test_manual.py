@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from engine.scene import Scene, View
-from tests.ui.commands.running import ROOT
+from tests.program import ROOT
 from ui.commands.app import app
 
 MANUAL = (ROOT / "docs/commands.md").read_text(encoding="utf-8")

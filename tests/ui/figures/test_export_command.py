@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from tests.program import ROOT
 from ui.commands.start import run
 
-MAIN = Path(__file__).parents[3] / "main.py"
+MAIN = ROOT / "main.py"
 DECK = """
 [[scenes]]
 title = "Guess"

@@ -4,16 +4,15 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 import tomllib
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from PIL import ImageGrab
 
-MAIN = Path(__file__).parents[3] / "main.py"
+from tests.program import COMMAND
+
 PROGRAMS = ("Xvfb", "openbox", "xdotool", "xclip")
 SKY, CAT = '262\t" the"\t-60.19', '287\t" in"\t-64.15'  # The first rows of two prompts.
 
@@ -44,7 +43,7 @@ class Screen:
         return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout.strip()
 
     def launch(self, *arguments):
-        process = self._start(sys.executable, MAIN, *arguments)
+        process = self._start(*COMMAND, *arguments)
         self.wait_for("Logit Lab")
         return process
 
