@@ -34,6 +34,7 @@ _PART = re.compile(
 )
 _COLON = Word(":")
 _DEEPEST = 20
+_TOO_DEEP = f"Its brackets go {_DEEPEST} deep. Give one list of logits."
 
 
 def is_literal(text: str) -> bool:
@@ -44,6 +45,8 @@ def is_literal(text: str) -> bool:
 
 
 def parse_literal(text: str) -> Value:
+    if "[" * _DEEPEST in text[:1000]:  # How deep json will go depends on the version of Python.
+        raise UserError(_TOO_DEEP)
     with suppress(ValueError, RecursionError):
         parsed: Value = json.loads(
             text, object_pairs_hook=Keyed, parse_float=Word, parse_int=Word, parse_constant=Word
@@ -55,12 +58,14 @@ def parse_literal(text: str) -> Value:
         if (kind := part.lastgroup) is None:  # Only spaces and commas were left.
             continue
         piece = part[kind]
-        if kind == "open" and len(stack) < _DEEPEST:
+        if kind == "open":
+            if len(stack) == _DEEPEST:
+                raise UserError(_TOO_DEEP)
             stack.append([])
         elif kind == "close" and len(stack) > 1:
             items = stack.pop()
             stack[-1].append(_closed(items, piece))
-        elif kind in ("open", "close"):
+        elif kind == "close":
             break
         elif kind != "setting":  # Such as dtype=float32.
             stack[-1].append(_atom(kind, piece))
