@@ -14,6 +14,7 @@ MAX_LOGITS = 1_000_000
 MAX_MARKED = 50  # edits, pins and toy vectors, each
 MAX_WRITTEN = 20_000
 MAX_BRANCHES = 100
+MAX_PANELS = 4
 MAX_SCENES = 1_000
 MAX_CHART_ROWS = 100
 MAX_FILE_BYTES = 100_000_000
@@ -118,7 +119,7 @@ def _check_settings(scene: Scene) -> None:
 
 
 def _check_comparison(scene: Scene) -> None:
-    if not 2 <= len(scene.values) <= 4:
+    if not 2 <= len(scene.values) <= MAX_PANELS:
         raise UserError(f"A comparison takes two to four values, but values has {len(scene.values)}.")
     wants_text = scene.compare not in RANGES
     for value in scene.values:

@@ -10,6 +10,10 @@ class Cancelled(Exception):
     """The user stopped the work. Nothing was changed."""
 
 
+def megabytes(count: float) -> str:
+    return f"{count / 1e6:,.0f} MB"
+
+
 def silent(stage: str, done: int, total: int) -> None:
     """The Progress of work that nobody watches."""
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from models.errors import UserError
 from models.home import home
-from models.progress import Progress
+from models.progress import Progress, megabytes
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -56,8 +56,8 @@ def require_space(title: str, needed: int) -> None:
     free = shutil.disk_usage(store_folder()).free
     if free < needed + SPARE_BYTES:
         raise UserError(
-            f"{title} needs {(needed + SPARE_BYTES) / 1e6:,.0f} MB while it is installed, but the disk of "
-            f"{store_folder()} has {free / 1e6:,.0f} MB free. Free some space, or set LOGITLAB_HOME to "
+            f"{title} needs {megabytes(needed + SPARE_BYTES)} while it is installed, but the disk of "
+            f"{store_folder()} has {megabytes(free)} free. Free some space, or set LOGITLAB_HOME to "
             "a folder on another disk."
         )
 

@@ -16,14 +16,16 @@ from engine.scene import Deck, Scene
 from models.atomic import write_bytes
 from models.errors import UserError
 
-__all__ = ["FORMAT", "deck_text", "parse_deck", "read_deck", "save_deck", "scene_from"]
-
 FORMAT = 1
 
 _DECK_KEYS = ("format", *Deck.__struct_fields__)
 # values = [0,5, 1, 2] is sound TOML for four numbers, from someone who meant three.
 _DECIMAL_COMMA = re.compile(
-    r"^ *(?:values|logits) *= *\[(?=[-\d, ]*, )[-\d, ]*?(\d+,\d+)[-\d, ]*\]", re.MULTILINE
+    r"^ *(?:values|logits) *= *\[(?=[-\d, ]*, )[-\d, ]*?(\d+,\d+)[-\d, ]*\]"
+    # Strings and comments are matched only to be passed over, since notes may quote such a line.
+    r'|"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{3,5}|"(?:[^"\\\n]++|\\.)*+"'
+    r"|'''[\s\S]*?'{3,5}|'[^'\n]*+'|#.*",
+    re.MULTILINE,
 )
 
 
@@ -40,7 +42,7 @@ def parse_deck(text: str, source: str) -> Deck:
     document = parse_toml(text, source)
     with naming(source):
         title, tables = _outline(document)
-    if slip := _DECIMAL_COMMA.search(text):
+    if slip := next((match for match in _DECIMAL_COMMA.finditer(text) if match[1]), None):
         line = text.count("\n", 0, slip.start()) + 1
         raise UserError(
             f"{source}, line {line}: {slip[1]} could be one number or two. "

@@ -14,6 +14,7 @@ from models import store
 from models.design import Design, stored_design
 from models.errors import UserError
 from models.manifest import GRAPH
+from models.progress import megabytes
 
 TOLERANCE = 0.002
 PROBE_TOKENS = 6
@@ -45,7 +46,7 @@ def on_cpu(folder: Path, design: Design, threads: int | None, brief: bool = Fals
     except Exception as error:  # ONNX Runtime's errors share no other base.
         raise UserError(
             f"{store.title_of(folder.name)} could not be loaded: {cause_of(error)}. It needs about "
-            f"{design.weight_bytes / 1e6:,.0f} MB of memory. Close other programs, or choose a smaller model."
+            f"{megabytes(design.weight_bytes)} of memory. Close other programs, or choose a smaller model."
         ) from error
 
 

@@ -9,6 +9,7 @@ import typer
 from engine.formats.tables import WRITERS, Table
 from models import store
 from models.catalogue import CATALOGUE
+from models.progress import megabytes
 from ui.commands.terminal import note, progress_bar, say
 
 app = typer.Typer(help="List, fetch, add, pack, verify and remove models.", no_args_is_help=True)
@@ -17,9 +18,7 @@ app = typer.Typer(help="List, fetch, add, pack, verify and remove models.", no_a
 @app.command("list")
 def list_models() -> None:
     """Show each model's state, size and licence."""
-    rows = tuple(
-        (m.name, m.state, f"{m.size_bytes / 1e6:,.0f} MB", m.licence, m.title) for m in store.listing()
-    )
+    rows = tuple((m.name, m.state, megabytes(m.size_bytes), m.licence, m.title) for m in store.listing())
     say(WRITERS["text"](Table(("name", "state", "size", "licence", "title"), rows)), end="")
 
 

@@ -11,9 +11,8 @@ from typing import Annotated, Any, get_args
 import typer
 
 from engine.changes import changed
-from engine.formats.decks import scene_from
 from engine.formats.files import check_size, decode, naming
-from engine.formats.keys import choice
+from engine.formats.keys import choice, scene_from
 from engine.formats.logits import Imported, read_logits_file, read_logits_text
 from engine.limits import MAX_FILE_BYTES
 from engine.presets import FIRST_PROMPT

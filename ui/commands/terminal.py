@@ -11,7 +11,7 @@ from engine.reading import Query, Reader, Reading
 from models import store
 from models.catalogue import CATALOGUE
 from models.errors import UserError
-from models.progress import Progress
+from models.progress import Progress, megabytes
 from ui.views.hints import hints
 
 
@@ -72,7 +72,7 @@ class FetchingReader(Reader):
             from models.install import fetch
 
             entry = CATALOGUE[missing.name]
-            note(f"Fetching {entry.title} ({entry.download_bytes / 1e6:,.0f} MB). This happens once.")
+            note(f"Fetching {entry.title} ({megabytes(entry.download_bytes)}). This happens once.")
             with progress_bar() as progress:
                 fetch(entry.name, progress)
             reading = super().read(query)

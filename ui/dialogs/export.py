@@ -1,6 +1,7 @@
 """The export dialog: choices at the left, which it remembers, and a live preview at the right."""
 
 import glob
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from models.progress import Cancelled
 from ui.dialogs import asking
 from ui.dialogs.exporting import DeckExport
 from ui.figures.files import write_file
-from ui.figures.formats import DOCUMENTS, SUFFIXES, TABLES, file_stem
+from ui.figures.formats import DOCUMENTS, SUFFIXES, TABLES, file_stem, format_of
 from ui.figures.pages import Page, page_of
 from ui.figures.render import image_of, image_with_scene
 from ui.panels.controls import STRETCH, Choice, button, column, label, row
@@ -189,10 +190,8 @@ class ExportDialog(asking.Dialog):
         name, kinds = (stem or ("deck" if whole else "figure")) + suffix, f"{FORMATS[format]} (*{suffix})"
         if not (path := asking.file_to_save(self, "Export", name, kinds)):
             return
-        if path.suffix.lower() != suffix:  # The name wins, if it tells a format.
-            format = next(
-                (other for other, ending in SUFFIXES.items() if ending == path.suffix.lower()), format
-            )
+        with suppress(UserError):  # The name wins, if it tells a format.
+            format = format_of(path)
         numbered = whole and format not in DOCUMENTS
         if numbered and not self._may_replace(path, SUFFIXES[format]):
             return
@@ -207,7 +206,7 @@ class ExportDialog(asking.Dialog):
             self.notice.tell("The export was cancelled.")
         else:
             self.done_with.emit(
-                f"Wrote {path.stem}-01{SUFFIXES[format]} and on." if numbered else f"Wrote {path}"
+                f"Wrote a numbered file for each scene into {path.parent}" if numbered else f"Wrote {path}"
             )
             self.accept()
 

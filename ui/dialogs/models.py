@@ -5,15 +5,15 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
 from models.packs import PACK_SUFFIX
+from models.progress import megabytes
 from models.store import Listing
 from ui.dialogs import asking
 from ui.panels.controls import STRETCH, button, column, label, menu_button, row
 from ui.panels.notice import Notice
 from ui.panels.offer import JobBar
-from ui.state.library import Library
+from ui.state.library import STATES, Library
 from ui.state.settings import remember, settings
 
-STATES = {"ready": "Ready", "missing": "Not fetched", "damaged": "Damaged"}
 WARNING = (
     "These models learnt from the open web, and can write false or offensive text. "
     "Try a prompt before you show it to a room."
@@ -60,7 +60,7 @@ class ModelsDialog(asking.Dialog):
         self.list.clear()
         self.outcome.clear()
         for model in self._library.models.values():
-            size = f"{model.size_bytes / 1e6:,.0f} MB"
+            size = megabytes(model.size_bytes)
             item = QTreeWidgetItem(
                 self.list, [model.title, model.name, size, model.licence, STATES[model.state]]
             )

@@ -8,8 +8,7 @@ from engine.formats.tables import WRITERS, Table
 from engine.runtime.labels import label as token_label
 from engine.tokens import piece_of
 from ui.dialogs.asking import Dialog
-from ui.panels.controls import STRETCH, button, column, label, row
-from ui.panels.strip import NO_INDEX, Index
+from ui.panels.controls import NO_INDEX, STRETCH, Index, button, column, label, row
 from ui.views.numbers import significant
 
 Role = Qt.ItemDataRole

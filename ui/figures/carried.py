@@ -9,6 +9,7 @@ from engine.formats.decks import deck_text, parse_deck
 from engine.limits import MAX_FILE_BYTES
 from engine.scene import Deck, Scene
 from models.errors import UserError
+from ui.views.quiz import unanswered
 
 PNG_KEY = "logitlab"
 SVG_ID = "logitlab"
@@ -17,8 +18,9 @@ PART = 500_000  # Characters. Common readers refuse a whole PNG or SVG for one t
 
 
 def packed(scene: Scene) -> list[str]:
-    """Speaker notes stay behind, since a figure is handed out."""
-    text = base64.b64encode(deck_text(Deck(scenes=(scene.but(notes=""),))).encode()).decode()
+    """Speaker notes and an answer that is not on show stay behind, since a figure is handed out."""
+    scene = scene.but(notes="", answer="" if unanswered(scene) else scene.answer)
+    text = base64.b64encode(deck_text(Deck(scenes=(scene,))).encode()).decode()
     return [text[start : start + PART] for start in range(0, len(text), PART)]
 
 

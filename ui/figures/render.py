@@ -44,15 +44,15 @@ def image_of(sheet: Sheet, look: Look, size: Size | None = None, scale: float = 
     return image
 
 
-def image_with_scene(page: Page, look: Look, size: Size | None = None) -> QImage:
-    image = image_of(page.sheet, look, size)
+def image_with_scene(page: Page, look: Look) -> QImage:
+    image = image_of(page.sheet, look)
     for number, part in enumerate(packed(page.scene)):
         image.setText(png_key(number), part)
     return image
 
 
-def png(page: Page, look: Look, size: Size | None = None) -> bytes:
-    return encoded(image_with_scene(page, look, size))
+def png(page: Page, look: Look) -> bytes:
+    return encoded(image_with_scene(page, look))
 
 
 def encoded(image: QImage) -> bytes:

@@ -6,7 +6,7 @@ from typing import get_args
 from PySide6.QtWidgets import QWidget
 
 from engine.formats.numbers import parse_count, parse_number
-from engine.limits import MAX_PROMPT
+from engine.limits import MAX_PANELS, MAX_PROMPT
 from engine.scene import ORDERS, Scene, Varied
 from models.errors import UserError
 from ui.panels.controls import Choice, button, label, row
@@ -16,7 +16,6 @@ from ui.state.document import Document
 from ui.state.library import Library
 from ui.views.numbers import dial
 
-MOST_PANELS = 4
 VARIED = {key: SCALES[key].title if key in SCALES else key.capitalize() for key in get_args(Varied)}
 FIRST_VALUES: dict[str, tuple[float | str, ...]] = {
     "temperature": (0.5, 1.0, 2.0),
@@ -32,17 +31,13 @@ FIRST_VALUES: dict[str, tuple[float | str, ...]] = {
 }
 
 
-def three_temperatures(document: Document) -> None:
-    document.change(view="compare", compare="temperature", values=FIRST_VALUES["temperature"])
-
-
 class Comparison(QWidget):
     def __init__(self, document: Document, library: Library) -> None:
         super().__init__()
         self._document, self._library = document, library
         self.varied = Choice("What the panels differ in", VARIED)
-        self.fields = [TextLine(f"Panel {n + 1}", most=MAX_PROMPT) for n in range(MOST_PANELS)]
-        self.choices = [Choice(f"Panel {n + 1}", {}) for n in range(MOST_PANELS)]
+        self.fields = [TextLine(f"Panel {n + 1}", most=MAX_PROMPT) for n in range(MAX_PANELS)]
+        self.choices = [Choice(f"Panel {n + 1}", {}) for n in range(MAX_PANELS)]
         self.fewer = button(
             "−", lambda: document.change(values=document.scene.values[:-1]), tip="One panel fewer"
         )
@@ -111,7 +106,7 @@ class Comparison(QWidget):
         options = self._options(scene)
         self.varied.show_value(scene.compare)
         self.fewer.setEnabled(len(scene.values) > 2)
-        self.more.setEnabled(len(scene.values) < MOST_PANELS)
+        self.more.setEnabled(len(scene.values) < MAX_PANELS)
         for place, (field, choice) in enumerate(zip(self.fields, self.choices, strict=True)):
             field.setVisible(place < len(scene.values) and not options)
             choice.setVisible(place < len(scene.values) and bool(options))

@@ -5,15 +5,17 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -23,6 +25,8 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None
+Index = QModelIndex | QPersistentModelIndex
+NO_INDEX = QModelIndex()
 Part = QWidget | QLayout | None
 
 
@@ -61,6 +65,13 @@ class ShortLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+def finish_typing() -> None:
+    """Buttons and shortcuts leave the focus where it is, so a number that was just typed must be fetched."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.editingFinished.emit()
+
+
 def plain_button(text: str, kind: str = "", tip: str = "") -> QPushButton:
     """A button whose text is only a sign takes its tip for its name."""
     made = QPushButton(text, autoDefault=False)
@@ -68,6 +79,7 @@ def plain_button(text: str, kind: str = "", tip: str = "") -> QPushButton:
     made.setToolTip(tip)
     made.setAccessibleName(tip if len(text) <= 1 else "")
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.pressed.connect(finish_typing)
     return made
 
 

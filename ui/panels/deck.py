@@ -9,6 +9,7 @@ from ui.panels.fields import TextBox, TextLine
 from ui.panels.strip import Strip
 from ui.state.document import Document
 from ui.state.feed import Feed
+from ui.state.work import NO_WORDS
 
 HIDING = {False: "Show at once", "shares": "Hide the shares", True: "Hide everything"}
 
@@ -73,7 +74,7 @@ class DeckPanel(QFrame):
 
     def _show(self) -> None:
         work = self._document.work
-        has_words = work.stored is not None or bool(work.scene.title or work.scene.notes or work.scene.answer)
+        has_words = work.stored is not None or work.words != NO_WORDS
         self.words.setVisible(self.wants_words and has_words)
         self.strip.setVisible(bool(work.deck.scenes))
         self._hint.setVisible(not work.deck.scenes)

@@ -73,7 +73,7 @@ class Dial(QWidget):
 
     def _show(self) -> None:
         value = getattr(self._document.scene, self._key)
-        if value == self._value:
+        if value == self._value:  # Another dial is moving.
             return
         self._value = value
         self.field.show_value(value, fixed(value, 2) if round(value, 2) == value < 1000 else dial(value))

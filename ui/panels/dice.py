@@ -5,7 +5,7 @@ import secrets
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ui.panels.controls import STRETCH, Choice, button, column, framed, label, row
+from ui.panels.controls import STRETCH, Choice, button, column, finish_typing, framed, label, row
 from ui.panels.dials import SceneNumber
 from ui.state.dice import PACES, Dice, can_draw_many
 
@@ -16,6 +16,7 @@ class PlayButton(QPushButton):
         self.setToolTip("Keep writing, token after token")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._dice = dice
+        self.pressed.connect(finish_typing)
         self.clicked.connect(dice.toggle_play)
         dice.played.connect(self._show)
         dice.live.document.changed.connect(self._show)

@@ -47,6 +47,7 @@ class TextLine(QLineEdit):
 
 class TextBox(QPlainTextEdit):
     edited = Signal(str)
+    opens_at = QTextCursor.MoveOperation.Start
 
     def __init__(self, name: str, placeholder: str, kind: str, most: int, refuse: Refuse) -> None:
         super().__init__(placeholderText=placeholder, tabChangesFocus=True, undoRedoEnabled=False)
@@ -62,8 +63,7 @@ class TextBox(QPlainTextEdit):
             self.blockSignals(True)
             self.setPlainText(text)
             self.blockSignals(False)
-            if self.objectName() == "prompt":
-                self.moveCursor(QTextCursor.MoveOperation.End)
+            self.moveCursor(self.opens_at)
 
     def event(self, event: QEvent) -> bool:
         if _is_a_command(event):

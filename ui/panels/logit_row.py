@@ -37,6 +37,7 @@ class LogitRow(QWidget):
             "…", lambda menu: fill_token_menu(menu, dice, self.id), "quiet", "Pin, ban, reset"
         )
         row(self.label, self.name, self.slider, self.field, self.more, on=self, gap=5)
+        live.document.refused.connect(self._forget)
         self.name.textEdited.connect(self._rename)
         self.slider.moved.connect(lambda place: self._set(round(self._scale.value(place), 2)))
         self.slider.held.connect(live.hold)
@@ -68,6 +69,10 @@ class LogitRow(QWidget):
         for marked in (self.slider, self.field, self.label):
             set_flag(marked, "marked", edited)
 
+    def _forget(self) -> None:
+        """The user has moved a control to a value that the scene did not take."""
+        self._shown = None
+
     def _set(self, logit: float) -> None:
         if logit > -math.inf:
             marks.set_logit(self._live, self.id, logit)
@@ -79,5 +84,4 @@ class LogitRow(QWidget):
     def _rename(self, name: str) -> None:
         document = self._live.document
         if document.scene.source == "typed" and self.id < len(document.scene.logits or ()):
-            self._shown = None
             document.show(renamed(document.scene, self.id, name), ("name", self.id))

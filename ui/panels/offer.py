@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from engine.reading import queries_of
 from engine.scene import Deck
 from models.catalogue import CATALOGUE, DEFAULT_MODEL
+from models.progress import megabytes
 from models.store import DamagedModel, MissingModel
 from ui.panels.controls import button, label, row, set_flag
 from ui.state.library import Library
@@ -45,7 +46,7 @@ class JobBar(QFrame):
 
     def _show_progress(self, stage: str, done: int, total: int) -> None:
         if self._library.job and self._library.busy:
-            amount = f", {done / 1e6:,.0f} of {total / 1e6:,.0f} MB" if total > 1e6 else ""
+            amount = f", {done / 1e6:,.0f} of {megabytes(total)}" if total > 1e6 else ""
             self.message.setText(f"{self._library.job.title}. {stage}{amount}")
             self.progress.setRange(0, THOUSANDTHS if total else 0)
             self.progress.setValue(THOUSANDTHS * done // max(total, 1))
@@ -95,7 +96,7 @@ class Offer(QFrame):
         if model is None:
             return
         damaged = model.state == "damaged" or isinstance(self._live.trouble, DamagedModel)
-        size = f" ({CATALOGUE[model.name].download_bytes / 1e6:,.0f} MB)" if model.name in CATALOGUE else ""
+        size = f" ({megabytes(CATALOGUE[model.name].download_bytes)})" if model.name in CATALOGUE else ""
         then = "It is damaged." if damaged else "One download, and then it works offline."
         self.message.setText(f"{why} {model.title}. {then}")
         self.fetch.setText(("Repair" if damaged else "Fetch") + size)

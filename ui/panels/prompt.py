@@ -1,7 +1,7 @@
 """The prompt box, its tokens as chips, and hints about how the model took it."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QWidget
 
 from engine.limits import MAX_PROMPT
@@ -20,6 +20,7 @@ class PromptPanel(QWidget):
         super().__init__()
         self._live, document = live, live.document
         self.box = TextBox("Prompt", "Type the start of a text", "prompt", MAX_PROMPT, document.refuse)
+        self.box.opens_at = QTextCursor.MoveOperation.End
         self.count, self.chips, self.hint = label("", "small"), Chips(), label("", "hint", wraps=True)
         column(row(label("Prompt", "heading"), STRETCH, self.count), self.box, self.chips, self.hint, on=self)
         self.box.edited.connect(lambda prompt: document.adjust(prompt=prompt))

@@ -9,6 +9,7 @@ from engine.reading import Reading
 from engine.runtime.providers import PROVIDERS, title_of
 from ui.panels.controls import ShortLabel, add_choice, menu_button, no_mnemonic, plain_tip
 from ui.state.feed import Feed
+from ui.state.library import Library
 from ui.state.live import Live
 from ui.state.settings import remember
 from ui.views.numbers import counted
@@ -28,9 +29,9 @@ def fill_providers(menu: QMenu, feed: Feed) -> None:
 class Status(QStatusBar):
     fell_back = Signal(str)
 
-    def __init__(self, live: Live) -> None:
+    def __init__(self, live: Live, library: Library) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._live = live
+        self._live, self._library = live, library
         self._fallback = ""
         self.numbers = ShortLabel(kind="muted")
         self.provider = menu_button("", lambda menu: fill_providers(menu, live.feed), "quiet")
@@ -39,6 +40,7 @@ class Status(QStatusBar):
         self.addWidget(self.numbers, 1)
         self.addPermanentWidget(self.provider)
         live.updated.connect(self._show)
+        library.changed.connect(self._show)
         live.feed.emptied.connect(self._forget_fallback)
 
     def say(self, text: str) -> None:
@@ -55,7 +57,7 @@ class Status(QStatusBar):
         readings = [reading for s in shown.snapshots if (reading := s.origin.reading)] if shown else []
         running = dict.fromkeys(f"{r.facts.title} on {title_of(r.provider)}" for r in readings)
         state = "Running the model…" if self._live.slow else ", ".join(running) or "No model in use"
-        self.provider.setText(no_mnemonic(f"{state}   ·   offline"))
+        self.provider.setText(no_mnemonic(state if self._library.busy else f"{state}   ·   offline"))
         if readings and readings[0].fallback != self._fallback:
             self._explain(readings[0])
 

@@ -1,11 +1,11 @@
 """The deck's scenes as a strip of thumbnails. Drag one to move it."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPalette, QPen, QWheelEvent
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.scene import Scene
-from ui.panels.controls import plain_tip
+from ui.panels.controls import NO_INDEX, Index, finish_typing, plain_tip
 from ui.panels.thumbnails import ASPECT, Thumbnails
 from ui.state.document import Document
 from ui.state.feed import Feed
@@ -13,8 +13,6 @@ from ui.state.work import Work
 from ui.views.compose import VIEW_TITLES
 from ui.views.words import one_line
 
-Index = QModelIndex | QPersistentModelIndex
-NO_INDEX = QModelIndex()
 Role = QPalette.ColorRole
 
 
@@ -57,6 +55,7 @@ class Strip(QListView):
         self.scheduleDelayedItemsLayout()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        finish_typing()
         place = self.indexAt(event.position().toPoint()).row()
         if place >= 0 and place != self.document.work.index:
             self.document.apply(self.document.work.at(place))

@@ -7,14 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QWidget
 
 from engine.limits import MAX_CHART_ROWS
-from engine.presets import toy_logits
-from engine.scene import TypedLogits, View
-from ui.panels.comparison import three_temperatures
+from engine.scene import View
 from ui.panels.controls import add_choice, button, label, menu_button, no_mnemonic
 from ui.panels.dials import SceneNumber
 from ui.state.document import Document
-from ui.state.library import Library
-from ui.state.sources import in_view, on_logits, on_model
+from ui.state.library import STATES, Library
+from ui.state.own_logits import OwnLogits
+from ui.state.sources import in_view, on_model, three_temperatures
 from ui.views.compose import VIEW_GROUPS, VIEW_TITLES
 
 
@@ -22,11 +21,13 @@ def fill_views(menu: QMenu, document: Document) -> None:
     def choose(view: View) -> None:
         document.show(in_view(document.scene, view))
 
-    for views in VIEW_GROUPS.values():
+    for views in VIEW_GROUPS:
         for view, title in views.items():
             add_choice(menu, title, view == document.scene.view, partial(choose, view))
             if view == "compare":
-                menu.addAction("Compare T = 0.5, 1 and 2", lambda: three_temperatures(document))
+                menu.addAction(
+                    "Compare T = 0.5, 1 and 2", lambda: document.show(three_temperatures(document.scene))
+                )
         menu.addSeparator()
 
 
@@ -35,7 +36,7 @@ def fill_models(menu: QMenu, document: Document, library: Library) -> None:
         document.show(on_model(document.scene, name))
 
     for name, model in library.models.items():
-        state = {"ready": "", "missing": " (not fetched)", "damaged": " (damaged)"}[model.state]
+        state = "" if model.state == "ready" else f" ({STATES[model.state].lower()})"
         add_choice(menu, model.title + state, name == document.scene.model, partial(choose, name))
 
 
@@ -46,14 +47,13 @@ class Toolbar(QToolBar):
     present_asked = Signal()
 
     def __init__(
-        self, document: Document, library: Library, fill_lessons: Callable[[QMenu], None], own: TypedLogits
+        self, document: Document, library: Library, own: OwnLogits, fill_lessons: Callable[[QMenu], None]
     ) -> None:
         super().__init__("Main", movable=False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._document, self._library = document, library
-        self.own_logits = own or toy_logits()  # What "My own logits" goes back to.
         self.real = button("Real model", self.use_model, "source")
-        self.own = button("My own logits", self.use_own_logits, "source")
+        self.own = button("My own logits", own.use, "source")
         self.model = menu_button("", self._fill_models, name="Model")
         self.lessons = menu_button("Lessons", fill_lessons)
         self.view = menu_button("", lambda menu: fill_views(menu, document), name="View")
@@ -63,6 +63,7 @@ class Toolbar(QToolBar):
         space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         for source in (self.real, self.own):
             source.setCheckable(True)
+            source.clicked.connect(self._show)  # The one that is down stays down.
         for part in (
             *(self.real, self.own, self.model, self.lessons),
             *(label("   View", "muted"), self.view, label(" Rows", "muted"), self.rows, space),
@@ -77,11 +78,6 @@ class Toolbar(QToolBar):
 
     def use_model(self) -> None:
         self._document.show(on_model(self._document.scene))
-        self._show()
-
-    def use_own_logits(self) -> None:
-        self._document.show(on_logits(self._document.scene, self._document.scene.logits or self.own_logits))
-        self._show()
 
     def _fill_models(self, menu: QMenu) -> None:
         fill_models(menu, self._document, self._library)
@@ -89,10 +85,8 @@ class Toolbar(QToolBar):
         menu.addAction("Models…", self.models_asked.emit)
 
     def _show(self) -> None:
-        work = self._document.work
-        scene, model = work.scene, self._library.models.get(work.scene.model)
-        if scene.logits and (work.stored is None or scene.logits is not work.stored.logits):
-            self.own_logits = scene.logits
+        scene = self._document.scene
+        model = self._library.models.get(scene.model)
         self.real.setChecked(scene.needs_model)
         self.own.setChecked(not scene.needs_model)
         self.model.setText(no_mnemonic((model.title if model else scene.model)[:24]))

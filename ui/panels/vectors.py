@@ -9,17 +9,9 @@ from engine.scene import Scene
 from ui.panels.controls import STRETCH, Choice, button, label, row
 from ui.panels.fields import NumberField, TextLine
 from ui.state.document import Document
+from ui.state.marks import HIDDEN_STATE, move_arrow
 
-HIDDEN_STATE = -1
 STEP = 0.1
-
-
-def move_arrow(document: Document, arrow: int, x: float, y: float) -> None:
-    vectors = document.scene.vectors
-    if arrow == HIDDEN_STATE:
-        document.adjust(hidden_state=(x, y))
-    elif arrow < len(vectors):
-        document.adjust(vectors=(*vectors[:arrow], (vectors[arrow][0], x, y), *vectors[arrow + 1 :]))
 
 
 def _tip(scene: Scene, arrow: int) -> tuple[float, float]:

@@ -65,7 +65,7 @@ def leftovers() -> list[Leftover]:
 
 
 class Autosave(QObject):
-    failed = Signal(str)
+    troubled = Signal(str)  # Why the work is not being saved, or nothing once it is again.
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -73,7 +73,7 @@ class Autosave(QObject):
         self._lock = _lock(self.file)
         self._latest: tuple[Work, Path | None] | None = None
         self.replaces: Leftover | None = None  # Restored, and to go once its work is safe in `file`.
-        self._warned = False
+        self._trouble = ""
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._save)
         self._background = Background(self)
@@ -91,8 +91,10 @@ class Autosave(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._background.close()
-        for leftover in filter(None, (Leftover(self.file, datetime.now()), self.replaces)):
-            leftover.discard()
+        with suppress(OSError):
+            self.file.unlink()
+        if self.replaces:
+            self.replaces.discard()
         self._lock.unlock()
 
     def _save(self) -> None:
@@ -100,7 +102,7 @@ class Autosave(QObject):
             self._timer.start()
         elif latest := self._latest:
             replaces = self.replaces
-            self._background.run(lambda: self._write(*latest, replaces))
+            self._background.run(lambda: self._write(*latest, replaces), lambda _: self._warn(""))
 
     def _write(self, work: Work, path: Path | None, replaces: Leftover | None) -> None:
         if not self._lock.isLocked():
@@ -114,9 +116,9 @@ class Autosave(QObject):
             replaces.discard()
 
     def _warn(self, reason: str) -> None:
-        if not self._warned:
-            self._warned = True
-            self.failed.emit(f"Your work is not being saved automatically. {reason}")
+        if reason != self._trouble:
+            self._trouble = reason
+            self.troubled.emit(reason and f"Your work is not being saved automatically. {reason}")
 
 
 def _lock(file: Path) -> QLockFile:

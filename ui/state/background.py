@@ -4,7 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
 
 from models.errors import UserError
 
@@ -14,6 +15,7 @@ Result = TypeVar("Result")
 class Background(QObject):
     failed = Signal(str)
     _ended = Signal(object, object)
+    _finished = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -27,6 +29,16 @@ class Background(QObject):
         if not self._closed:
             self.pending += 1
             self._thread.submit(work).add_done_callback(lambda future: self._ended.emit(future, then))
+
+    def finish(self, work: Callable[[], Result]) -> Result:
+        """Wait for `work`. Meanwhile the window is painted, and the user's input waits its turn."""
+        loop, future = QEventLoop(), self._thread.submit(work)
+        self._finished.connect(loop.quit, Qt.ConnectionType.QueuedConnection)
+        future.add_done_callback(lambda _: self._finished.emit())
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        QGuiApplication.restoreOverrideCursor()
+        return future.result()
 
     def close(self) -> None:
         self._closed = True

@@ -27,7 +27,7 @@ class Dice(QObject):
         self.live, self._document = live, live.document
         self.pace = 500
         self.playing = False
-        self._text_of: object = None  # The prompt and scene that it plays on.
+        self._subject: object = None
         self._beat = QTimer(self, singleShot=True)
         self._beat.timeout.connect(self._play_on)
         self._document.changed.connect(self._stop_if_moved)
@@ -81,7 +81,7 @@ class Dice(QObject):
         if self.playing:
             self.pause()
         elif self._document.scene.can_write:
-            self.playing, self._text_of = True, self._place()
+            self.playing, self._subject = True, self._document.work.subject
             self.played.emit()
             self._play_on()
 
@@ -115,13 +115,9 @@ class Dice(QObject):
         else:
             self._write(snapshot, None, "play")
 
-    def _place(self) -> object:
-        scene = self._document.scene
-        return scene.prompt, scene.model, scene.source, scene.can_write, self._document.work.index
-
     def _stop_if_moved(self) -> None:
         """Dials may turn while it plays. Another prompt or scene, or an undo, stops it."""
-        if self._place() != self._text_of or self._document.can_redo:
+        if self._document.work.subject != self._subject or self._document.can_redo:
             self.pause()
 
     def _stop_if_failed(self) -> None:

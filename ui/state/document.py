@@ -93,5 +93,6 @@ class Document(QObject):
             self._set(self._future.pop())
 
     def _set(self, work: Work, gesture: Hashable = None) -> None:
+        self.held &= gesture is not None and self._gesture in (None, gesture)  # Any other change ends a drag.
         self.work, self._gesture, self._last_change = work, gesture, monotonic()
         self.changed.emit()

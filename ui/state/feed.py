@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from threading import Event
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -50,6 +51,10 @@ class Feed(QObject):
     def release(self, then: Callable[[], object]) -> None:
         """Close every model's files. `then` is called on the worker's thread."""
         self._worker.restart(self.provider, then)
+
+    def wait_for(self, event: Event, most_seconds: float) -> None:
+        """Run no model until then."""
+        self.release(lambda: event.wait(most_seconds))
 
     def start_afresh(self, provider: str = "") -> None:
         self.provider = provider or self.provider

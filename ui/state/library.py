@@ -15,6 +15,7 @@ from models.progress import Cancelled, Progress
 from ui.state.background import Background
 from ui.state.feed import Feed
 
+STATES = {"ready": "Ready", "missing": "Not fetched", "damaged": "Damaged"}
 REPORT_SECONDS = 0.05
 
 

@@ -43,7 +43,7 @@ class Live(QObject):
         self.slow = False
         self._asked: Queries | None = None
         self._failure: Exception | None = None  # The answer to `_asked`.
-        self._waiting: list[Callable[[Snapshot], None]] = []
+        self._waiting: list[tuple[object, Callable[[Snapshot], None]]] = []
         self._held: Bars | None = None
         self._due = False
         # Queued, it comes after all the input that is waiting and before any painting: one frame for all.
@@ -81,7 +81,7 @@ class Live(QObject):
         if shown := self.current():
             act(shown.snapshots[0])
         elif self.trouble is None:
-            self._waiting.append(act)
+            self._waiting.append((self.document.work.subject, act))
 
     def hold(self, held: bool) -> None:
         """While a drag lasts, rows and axes keep still."""
@@ -116,7 +116,9 @@ class Live(QObject):
             return
         self._asked = self._failure = None
         self.feed.keep_warm(id(self), queries)
-        moment = Moment(self._roll.currentValue() if self.rolling else 1.0, self._held)
+        moment = Moment(
+            self._roll.currentValue() if self.rolling else 1.0, self._held if self.document.held else None
+        )
         try:
             snapshots = self.shown.snapshots if self.shown and self._holds(scene) else take(scene, readings)
             shown = Shown(scene, readings, snapshots, sheet_of(scene, snapshots, moment))
@@ -134,8 +136,9 @@ class Live(QObject):
         self.shown, self.trouble, self.slow = shown, trouble, False
         waiting, self._waiting = self._waiting, []
         self.updated.emit()
-        for act in waiting:
-            self.when_ready(act)
+        for subject, act in waiting:
+            if subject == self.document.work.subject:
+                self.when_ready(act)
 
     def _answered(self, queries: Queries, answer: Answer) -> None:
         if queries == self._asked:

@@ -7,7 +7,10 @@ from engine import changes
 from engine.scene import Scene
 from engine.snapshot import Snapshot, take
 from models.errors import UserError
+from ui.state.document import Document
 from ui.state.live import Live
+
+HIDDEN_STATE = -1  # Among the toy head's arrows.
 
 
 def own_logit(snapshot: Snapshot, id: int) -> float:
@@ -48,6 +51,14 @@ def remove(live: Live, id: int) -> None:
         live.document.refuse("The last token cannot be removed. Add another first.")
     elif live.current():
         _show_if_sound(live, changes.without_token(scene, id))
+
+
+def move_arrow(document: Document, arrow: int, x: float, y: float) -> None:
+    vectors = document.scene.vectors
+    if arrow == HIDDEN_STATE:
+        document.adjust(hidden_state=(x, y))
+    elif arrow < len(vectors):
+        document.adjust(vectors=(*vectors[:arrow], (vectors[arrow][0], x, y), *vectors[arrow + 1 :]))
 
 
 def _mark(

@@ -21,5 +21,9 @@ def in_view(scene: Scene, view: View) -> Scene:
     return new.but(prompt=FIRST_PROMPT) if new.needs_model and not (scene.needs_model or new.prompt) else new
 
 
+def three_temperatures(scene: Scene) -> Scene:
+    return changed(scene, view="compare", compare="temperature", values=(0.5, 1.0, 2.0))
+
+
 def _varies(scene: Scene, key: str) -> bool:
     return scene.view == "compare" and scene.compare == key

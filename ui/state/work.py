@@ -6,6 +6,7 @@ from typing import Any
 from engine.scene import Deck, Scene
 
 NO_DECK = Deck()
+NO_WORDS = ("", "", "")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,15 @@ class Work:
     @property
     def stored(self) -> Scene | None:
         return None if self.index is None else self.deck.scenes[self.index]
+
+    @property
+    def words(self) -> tuple[str, str, str]:
+        return self.scene.title, self.scene.notes, self.scene.answer
+
+    @property
+    def subject(self) -> object:
+        """It stays the same while dials turn and a text is written on."""
+        return self.index, self.scene.prompt, self.scene.model, self.scene.source, self.scene.can_write
 
     @property
     def edited(self) -> bool:

@@ -13,15 +13,15 @@ from ui.views.quiz import concealed, concealed_table, unanswered, verdict
 from ui.views.sheet import Block, Body, Moment, Note, Sheet
 from ui.views.words import BLANK, caption, one_line, right_to_left
 
-VIEW_GROUPS: dict[str, dict[View, str]] = {
-    "Sampling": {
+VIEW_GROUPS: tuple[dict[View, str], ...] = (
+    {
         "charts": "Logits to draw",
         "draws": "Many draws",
         "stages": "Stage by stage",
         "tail": "The whole tail",
         "compare": "Side by side",
     },
-    "Softmax": {
+    {
         "steps": "Step by step",
         "whole": "One bar of 100%",
         "shift": "Add a constant",
@@ -29,14 +29,14 @@ VIEW_GROUPS: dict[str, dict[View, str]] = {
         "exponential": "Why the exponential",
         "curves": "Shares over T",
     },
-    "Inside the model": {
+    {
         "toy-head": "Toy output head",
         "head": "Real output head",
         "cost": "Cost of the head",
         "attention": "Attention",
     },
-}
-VIEW_TITLES = {view: title for group in VIEW_GROUPS.values() for view, title in group.items()}
+)
+VIEW_TITLES = {view: title for group in VIEW_GROUPS for view, title in group.items()}
 
 _BODIES: dict[View, Callable[[Snapshot, Moment], Body]] = {
     "charts": pipeline.charts,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from ui.panels.controls import finish_typing
 from ui.window.appearance import Appearance
 
 Standard = QKeySequence.StandardKey
@@ -12,6 +13,7 @@ Standard = QKeySequence.StandardKey
 
 def add_command(menu: QMenu, text: str, act: Callable[[], object], *keys: str | Standard) -> QAction:
     action = menu.addAction(text)
+    action.triggered.connect(finish_typing)
     action.triggered.connect(lambda: act())
     sequences = (
         QKeySequence.keyBindings(key) if isinstance(key, Standard) else [QKeySequence(key)] for key in keys

@@ -1,5 +1,7 @@
-"""The deck's file: new, open, save, the question before work is dropped, and work left by a crash."""
+"""The deck's file: new, open, save, and the question before work is dropped."""
 
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -8,18 +10,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.formats.decks import read_deck, save_deck
 from engine.lessons import LESSONS, lesson
-from engine.scene import Deck
+from engine.scene import Scene
 from models.errors import UserError
 from ui.dialogs import asking
 from ui.figures.formats import file_stem
 from ui.panels.controls import no_mnemonic
-from ui.panels.notice import Notice
-from ui.state.autosave import Autosave, Leftover, leftovers
 from ui.state.background import Background
 from ui.state.document import Document
 from ui.state.opening import Opened
 from ui.state.settings import remember, settings
-from ui.state.work import Work
+from ui.state.work import NO_WORDS, Work
 
 DECKS = "Decks (*.toml)"
 RECENT = 10
@@ -34,15 +34,8 @@ class Filing(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._document, self._background = window, document, background
-        self.path = path
-        self._saved: Deck | None = document.work.deck
-        self._untouched: Work | None = document.work
-        self._is_lesson = path is None and bool(document.work.deck.scenes)
-        self.offer = Notice()
-        self.autosave = Autosave(self)
-        self.autosave.failed.connect(document.refused)
-        document.changed.connect(self._keep)
-        self._add_to_recent()
+        self._adopt(document.work, path)
+        document.changed.connect(self.changed)
 
     @property
     def name(self) -> str:
@@ -52,7 +45,8 @@ class Filing(QObject):
     def unsaved(self) -> bool:
         """Playing with a lesson's dials is no work to be saved."""
         work = self._document.work
-        return work.deck != self._saved or (work.edited and not self._is_lesson)
+        loose_words = work.stored is None and work.words not in (self._first_words, NO_WORDS)
+        return work.deck != self._saved or loose_words or (work.edited and not self._is_lesson)
 
     def may_drop(self) -> bool:
         if not self.unsaved:
@@ -75,7 +69,13 @@ class Filing(QObject):
         self._take(Opened(lesson(name)))
 
     def save(self) -> bool:
-        return self._save_to(self.path) if self.path else self.save_as()
+        answer = "Overwrite it" if self.path else "Save as…"
+        if _changed_at(self.path) > self._read_at:
+            question = f"{self.name} has been changed by another program or window since it was opened."
+            answer = asking.choose(self._window, question, "Save as…", "Overwrite it")
+        if answer == "Overwrite it" and self.path:
+            return self._save_to(self.path)
+        return bool(answer) and self.save_as()
 
     def save_as(self) -> bool:
         stem = self.path.stem if self.path else file_stem(self._document.work.deck.title) or "lecture"
@@ -92,30 +92,34 @@ class Filing(QObject):
         for name in LESSONS:
             menu.addAction(lesson(name).title, partial(self.open_lesson, name))
 
-    def offer_leftovers(self) -> None:
-        self.offer.hide()
-        for leftover in [found for found in leftovers() if found != self.autosave.replaces][:1]:
-            text = f"Logit Lab did not close properly on {leftover.when:%d %B at %H:%M}. Its work was kept."
-            choices = {
-                "&Restore": partial(self._restore, leftover),
-                "D&iscard": partial(self._discard, leftover),
-            }
-            self.offer.tell(text, choices)
+    def restore(self, work: Work, path: Path | None, when: datetime) -> bool:
+        """Take up work that was autosaved at `when`."""
+        if not self.may_drop():
+            return False
+        self._adopt(Work(Scene()), path)
+        self._read_at = when.timestamp()
+        self._document.begin(work)
+        return True
 
     def _take(self, opened: Opened) -> None:
         if self.may_drop():
             work = Work(self._document.scene, opened.deck)
             self._begin(work.at(0) if opened.deck.scenes else work, opened.path)
 
-    def _begin(self, work: Work, path: Path | None, restored: bool = False) -> None:
-        self.path, self._saved = path, None if restored and work.deck.scenes else work.deck
-        self._is_lesson = path is None and bool(work.deck.scenes) and not restored
-        self._add_to_recent()
+    def _begin(self, work: Work, path: Path | None) -> None:
+        self._adopt(work, path)
         self._document.begin(work)
+
+    def _adopt(self, work: Work, path: Path | None) -> None:
+        """Take `work` for what is in the file."""
+        self.path, self._saved, self._first_words = path, work.deck, work.words
+        self._is_lesson = path is None and bool(work.deck.scenes)
+        self._read_at = _changed_at(path)
+        self._add_to_recent()
 
     def _save_to(self, path: Path) -> bool:
         work = self._document.work
-        if not work.deck.scenes:
+        if not work.deck.scenes or (work.stored is None and work.words != NO_WORDS):
             work = work.added()
         elif work.edited:
             question = "The scene on screen differs from the one in the deck. Which should be saved?"
@@ -123,36 +127,22 @@ class Filing(QObject):
                 return False
             work = work.updated() if answer == "The one on screen" else work
         try:
-            save_deck(work.deck, path)
+            self._background.finish(partial(save_deck, work.deck, path))
         except UserError as error:
             self._document.refuse(str(error))
             return False
-        self.path, self._saved, self._is_lesson = path, work.deck, False
+        self._adopt(work, path)
         self._document.apply(work)
-        self._add_to_recent()
-        self._keep()
+        self.changed.emit()
         self.done.emit(f"Saved {path.name}.")
         return True
-
-    def _restore(self, leftover: Leftover) -> None:
-        def take(found: tuple[Work, Path | None]) -> None:
-            if self.may_drop():
-                self._begin(*found, restored=True)
-                self.autosave.replaces = leftover
-                self.offer_leftovers()
-
-        self._background.run(leftover.read, take)
-
-    def _discard(self, leftover: Leftover) -> None:
-        leftover.discard()
-        self.offer_leftovers()
-
-    def _keep(self) -> None:
-        if self._document.work is not self._untouched:
-            self._untouched = None
-            self.autosave.keep(self._document.work, self.path)
-        self.changed.emit()
 
     def _add_to_recent(self) -> None:
         if self.path:
             remember(recent=list(dict.fromkeys([str(self.path), *settings().recent]))[:RECENT])
+
+
+def _changed_at(path: Path | None) -> float:
+    with suppress(OSError):
+        return path.stat().st_mtime if path else 0.0
+    return 0.0

@@ -10,7 +10,6 @@ from ui.charts.drawing import Spot
 from ui.panels.controls import plain_tip
 from ui.panels.notice import announce
 from ui.panels.token_menu import fill_token_menu
-from ui.panels.vectors import HIDDEN_STATE, move_arrow
 from ui.state import marks
 from ui.state.dice import Dice
 from ui.views.numbers import percent
@@ -42,11 +41,7 @@ class Handling(QObject):
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         kind = event.type()
         if isinstance(event, QMouseEvent):
-            x, y = self._canvas.in_drawing(event.position())
-            if kind == QEvent.Type.MouseMove:
-                self._move(x, y)
-            elif event.button() == Qt.MouseButton.LeftButton:
-                (self._release if kind == QEvent.Type.MouseButtonRelease else self._press)(x, y)
+            self._mouse(event)
         elif isinstance(event, QHelpEvent) and kind == QEvent.Type.ToolTip:
             tip = self.tip_at(event.pos())
             QToolTip.showText(event.globalPos(), plain_tip(tip) if tip else "", self._canvas)
@@ -54,7 +49,8 @@ class Handling(QObject):
             self._open_menu(event)
         elif isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress:
             return self._key(event)
-        elif kind == QEvent.Type.FocusOut and self._canvas.ringed is not None:
+        elif kind == QEvent.Type.FocusOut:
+            self._let_go()
             self._canvas.ringed = None
             self._canvas.paint_again()
             return False
@@ -77,6 +73,24 @@ class Handling(QObject):
         drawing = self._live.current() and self._canvas.drawing
         return drawing.spot_at(x, y) if drawing else None
 
+    def _mouse(self, event: QMouseEvent) -> None:
+        kind, (x, y) = event.type(), self._canvas.in_drawing(event.position())
+        if kind == QEvent.Type.MouseMove:
+            if not event.buttons() & Qt.MouseButton.LeftButton:  # A menu or dialog took the release.
+                self._let_go()
+            self._move(x, y)
+        elif event.button() != Qt.MouseButton.LeftButton:
+            return
+        elif kind == QEvent.Type.MouseButtonRelease:
+            self._release(x, y)
+        elif kind == QEvent.Type.MouseButtonPress or ((spot := self._spot(x, y)) and spot.kind in DRAGGED):
+            self._press(x, y)  # A double click must not write two tokens.
+
+    def _let_go(self) -> None:
+        spot, self._pressed = self._pressed, None
+        if spot and self._live.document.held:
+            self._live.hold(False)
+
     def _press(self, x: float, y: float) -> None:
         self._canvas.setFocus()
         self._pressed = spot = self._spot(x, y)
@@ -91,7 +105,7 @@ class Handling(QObject):
 
     def _move(self, x: float, y: float) -> None:
         spot, document = self._pressed, self._live.document
-        if not (spot and spot.across and spot.kind in DRAGGED):
+        if not (spot and spot.across and spot.kind in DRAGGED and document.held):
             under = self._canvas.drawing and self._canvas.drawing.spot_at(x, y)
             shape = DRAGGED.get(under.kind, Qt.CursorShape.PointingHandCursor) if under else None
             self._canvas.viewport().setCursor(shape or Qt.CursorShape.ArrowCursor)
@@ -104,13 +118,13 @@ class Handling(QObject):
         elif spot.up:
             reach = spot.across.axis.high
             tip = (round(min(max(n, -reach), reach), 1) for n in (spot.across.value(x), spot.up.value(y)))
-            move_arrow(document, spot.number if spot.kind == "vector" else HIDDEN_STATE, *tip)
+            marks.move_arrow(document, spot.number if spot.kind == "vector" else marks.HIDDEN_STATE, *tip)
 
     def _release(self, x: float, y: float) -> None:
-        spot, self._pressed = self._pressed, None
+        spot, held = self._pressed, self._live.document.held
+        self._let_go()
         if spot and spot.kind in DRAGGED:
-            self._live.hold(False)
-            if spot.kind == "logit" and self._live.document.scene.view in PICKING_VIEWS:
+            if held and spot.kind == "logit" and self._live.document.scene.view in PICKING_VIEWS:
                 marks.focus(self._live, spot.number)
         elif spot and spot == self._spot(x, y):
             acts = {"word": self._dice.rewind_to, "branch": self._dice.switch_branch}

@@ -23,7 +23,9 @@ LONGEST_HEAD_START = 1.0  # Seconds, for a window that starts out of sight.
 
 
 def first_work(opened: Opened | None = None, scene: Scene | None = None) -> Work:
-    work = Work(Scene(prompt=FIRST_PROMPT) if store.is_installed(DEFAULT_MODEL) else toy_scene())
+    work = Work(Scene(prompt=FIRST_PROMPT))
+    if not store.is_installed(DEFAULT_MODEL):
+        work = Work(Scene(logits=own) if (own := settings().typed_logits) else toy_scene())
     if opened:
         work = replace(work, deck=opened.deck)
         work = work.at(0) if opened.deck.scenes else work
@@ -40,7 +42,7 @@ def launch(opened: Opened | None = None, scene: Scene | None = None, provider: s
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not notice Ctrl+C while Qt waits.
     feed, painted = Feed(provider or settings().provider), threading.Event()
-    feed.release(lambda: painted.wait(LONGEST_HEAD_START))  # Importing ONNX Runtime would hold up the paint.
+    feed.wait_for(painted, LONGEST_HEAD_START)  # Importing ONNX Runtime would hold up the paint.
     window = MainWindow(first_work(opened, scene), opened.path if opened else None, feed)
     window.painted.connect(painted.set)
     faults = Faults(window)

@@ -9,11 +9,11 @@ from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QPaintEvent
 from PySide6.QtWidgets import QMainWindow
 
-from engine.changes import MOST_TYPED
-from engine.presets import toy_logits, toy_scene
+from engine.presets import toy_scene
 from models import store
 from models.catalogue import DEFAULT_MODEL
-from ui.panels.controls import column, framed, row
+from ui.dialogs import asking
+from ui.panels.controls import column, finish_typing, framed, row
 from ui.panels.deck import DeckPanel
 from ui.panels.notice import Notice
 from ui.panels.offer import JobBar, Offer
@@ -27,6 +27,7 @@ from ui.state.document import Document
 from ui.state.feed import Feed
 from ui.state.library import Library
 from ui.state.live import Live
+from ui.state.own_logits import OwnLogits
 from ui.state.settings import remember, settings
 from ui.state.work import Work
 from ui.window.appearance import Appearance
@@ -35,6 +36,7 @@ from ui.window.filing import Filing
 from ui.window.handling import Handling
 from ui.window.intake import Intake
 from ui.window.menus import Menus
+from ui.window.recovery import Recovery
 from ui.window.sharing import Sharing
 
 if TYPE_CHECKING:
@@ -56,18 +58,23 @@ class MainWindow(QMainWindow):
         self.live = Live(self.document, self.feed)
         self.dice, self.library, self.background = Dice(self.live), Library(self.feed, self), Background(self)
         self.filing = Filing(self, self.document, self.background, path)
+        self.recovery = Recovery(self.document, self.filing, self.background)
+        self.own_logits = OwnLogits(self.document, remembered.typed_logits)
         self.intake = Intake(self, self.document, self.library, self.background)
         self.sharing = Sharing(self, self.live)
         self.presenter: Presenter | None = None
         self._was_painted = False
 
-        self.toolbar = Toolbar(self.document, self.library, self.filing.fill_lessons, remembered.typed_logits)
+        self.toolbar = Toolbar(self.document, self.library, self.own_logits, self.filing.fill_lessons)
         self.sidebar, self.view_bar = Sidebar(self.dice), ViewBar(self.dice, self.library)
         self.notice, self.offer, self.job = Notice(), Offer(self.live, self.library), JobBar(self.library)
         self.canvas = Canvas(self.live, self.appearance)
         self.handling = Handling(self.canvas, self.dice)
-        self.deck, self.status = DeckPanel(self.document, self.feed, remembered.notes), Status(self.live)
-        bars = self.filing.offer, self.offer, self.job, self.notice, self.view_bar
+        self.deck, self.status = (
+            DeckPanel(self.document, self.feed, remembered.notes),
+            Status(self.live, self.library),
+        )
+        bars = self.recovery.offer, self.recovery.warning, self.offer, self.job, self.notice, self.view_bar
         right = column(*bars, self.canvas, self.deck, gap=0)
         right.setStretchFactor(self.canvas, 1)
         self.addToolBar(self.toolbar)
@@ -79,7 +86,6 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(QByteArray(remembered.geometry)):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 32)))
         self.sidebar.prompt.box.setFocus()
-        self.filing.offer_leftovers()
 
     def present(self) -> None:
         from ui.window.presenter import Presenter
@@ -119,20 +125,21 @@ class MainWindow(QMainWindow):
         self.intake.take(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.filing.may_drop():
-            self.shut_down()
-        else:
+        finish_typing()
+        job = self.library.job if self.library.busy else None
+        stays = job and not asking.choose(self, f"{job.title} is still under way.", "Stop it and quit")
+        if stays or not self.filing.may_drop():
             event.ignore()
+        else:
+            self.shut_down()
 
     def shut_down(self) -> None:
         if self.presenter:
             self.presenter.close()
         self.dice.pause()
-        own = self.toolbar.own_logits
         remember(geometry=bytes(self.saveGeometry().data()))
-        if own is not toy_logits() and len(own) <= MOST_TYPED:  # The user still has a longer table's file.
-            remember(own_logits=own)
-        for part in (self.library, self.background, self.filing.autosave, self.feed):
+        self.hide()  # A long read may have to end first.
+        for part in (self.own_logits, self.library, self.background, self.recovery.autosave, self.feed):
             part.close()
 
     def _wire(self) -> None:

@@ -146,7 +146,7 @@ class Menus:
     def _model(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
         add("&Real model", window.toolbar.use_model, "Ctrl+1")
-        add("My &own logits", window.toolbar.use_own_logits, "Ctrl+2")
+        add("My &own logits", window.own_logits.use, "Ctrl+2")
         menu.addSeparator()
         filled_on_opening(
             menu.addMenu("&Use"), lambda models: fill_models(models, self._document, window.library)

@@ -15,6 +15,7 @@ from ui.panels.notice import Notice
 from ui.panels.sidebar import Sidebar
 from ui.panels.toolbar import fill_views
 from ui.panels.view_bar import ViewBar
+from ui.state.background import Background
 from ui.state.dice import Dice
 from ui.state.document import Document
 from ui.state.feed import Feed
@@ -25,6 +26,7 @@ from ui.window.appearance import Appearance
 from ui.window.canvas import Canvas
 from ui.window.commands import Standard, add_command, add_zooming
 from ui.window.handling import Handling
+from ui.window.intake import Intake
 from ui.window.sharing import Sharing
 
 
@@ -74,6 +76,13 @@ class Presenter(QWidget):
         column(self._cover, on=self)
         self._add_commands()
         self.notice.follow(self.document)
+        background = Background(self)
+        intake = Intake(self, self.document, library, background)
+        background.failed.connect(self.notice.warn)
+        intake.remarked.connect(self.notice.tell)
+        self.ended.connect(background.close)
+        self.sidebar.editor.paste_asked.connect(intake.paste)
+        self.sidebar.editor.file_asked.connect(intake.choose_logits)
         self.view_bar.list_asked.connect(self._sharing.list_numbers)
         self.view_bar.guess.returnPressed.connect(self.canvas.setFocus)
         self.view_bar.reveal.clicked.connect(self.canvas.setFocus)

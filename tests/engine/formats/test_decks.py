@@ -8,7 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from engine.formats.decks import deck_text, parse_deck, read_deck, save_deck, scene_from
+from engine.formats.decks import deck_text, parse_deck, read_deck, save_deck
+from engine.formats.keys import scene_from
 from engine.limits import MAX_SCENES, RANGES, checked
 from engine.scene import ORDERS, Deck, Scene
 from models.errors import UserError
@@ -223,3 +224,11 @@ def test_options_given_as_text_become_a_scene_on_top_of_the_base(options, keys):
 
 def test_values_are_read_for_what_the_base_compares():
     assert scene_from({"values": ["1", "2"]}, Scene(compare="prompt")).values == ("1", "2")
+
+
+@pytest.mark.parametrize("title", ['"""', "'''", "#", "\\"])
+def test_notes_that_quote_a_slip_are_saved_and_read_back(title):
+    deck = Deck(scenes=(Scene(title=title, notes='Say ""why":\nlogits = [2,1, 0]\n"'),))
+    assert parse_deck(deck_text(deck), "deck") == deck
+    with pytest.raises(UserError, match="2,1 could be one number or two"):
+        parse_deck(deck_text(deck) + "logits = [2,1, 0]\n", "deck")

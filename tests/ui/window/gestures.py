@@ -122,6 +122,8 @@ class Restless:
         self.window.handling.tip_at(start)
         end = self.random.choice([start, end])
         QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+        if self.random.random() < 0.2:
+            self.random.choice([self.undo, self.view, self.model, self.keys])()
         QTest.mouseMove(canvas.viewport(), end)
         QTest.mouseRelease(canvas.viewport(), LEFT, pos=end)
 

@@ -22,6 +22,7 @@ from tests.ui.driving import (
     type_into,
     until,
 )
+from ui.state.work import Work
 
 THREE = Deck(scenes=tuple(Scene(title=title, logits=(("x", 1.0), ("y", 0.0))) for title in "ABC"))
 
@@ -158,3 +159,21 @@ def test_a_whole_deck_is_exported_with_its_models_scenes(open_window, tiny, answ
         settle(window)
     assert "far away" in PdfReader(tmp_path / "deck.pdf").pages[3].extract_text()
     assert sorted(path.name for path in tmp_path.glob("*.svg")) == [f"slide-0{n}.svg" for n in (1, 2, 3, 4)]
+
+
+def test_notes_on_a_scene_outside_the_deck_are_asked_about_and_saved(open_window, answers, tmp_path):
+    window = open_window(Work(THREE.scenes[0].but(title="D"), THREE), path := tmp_path / "deck.toml")
+    assert not window.filing.unsaved
+    type_into(window, window.deck.words.notes, "Worth keeping")
+    answers.append("Save")
+    assert window.close() and "Worth keeping" in path.read_text() and titles(window) == "ABCD"
+
+
+def test_a_file_that_was_changed_meanwhile_is_not_overwritten_unasked(open_window, answers, tmp_path):
+    window = open_window(THREE, path := tmp_path / "deck.toml")
+    assert window.filing.save() and window.filing.save()
+    path.write_text("edited elsewhere")
+    os.utime(path, (0, path.stat().st_mtime + 5))
+    answers.extend(["Save as…", tmp_path / "other.toml"])
+    assert window.filing.save()
+    assert path.read_text() == "edited elsewhere" and window.filing.name == "other.toml"

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from engine.scene import Scene
+from engine.scene import Deck, Scene
 from tests.ui.driving import (
     LEFT,
     choose,
@@ -180,3 +180,34 @@ def test_typed_logits_come_back_after_the_model_and_at_the_next_start(open_windo
     again = open_window(Scene())
     press(again, "Ctrl+2")
     assert again.document.scene.logits == (("mine", 1.0), ("never", -math.inf))
+
+
+def test_a_number_that_is_typed_but_not_entered_counts_for_the_next_button_or_key(toy):
+    type_into(toy, toy.sidebar.sampling.dials["temperature"].field, "0.3")
+    click_button(toy.deck, "+  Add scene")
+    assert toy.document.work.stored.temperature == 0.3
+    type_into(toy, toy.sidebar.dice.seed, "9")
+    press(toy, "Ctrl+D")
+    assert (toy.document.scene.seed, toy.document.scene.draw) == (9, 1)
+
+
+@pytest.mark.parametrize("key", ["PgDown", "Ctrl+Z", "Ctrl+T"])
+def test_a_drag_ends_when_something_else_happens(open_window, key):
+    deck = Deck(scenes=(Scene(logits=(("a", 2.0), ("b", 1.0))), Scene(logits=(("x", 1.0),))))
+    window = open_window(deck)
+    view, start = window.canvas.viewport(), place_of(window.canvas, "logit", 1)
+    QTest.mousePress(view, LEFT, pos=start)
+    QTest.mouseMove(view, start + QPoint(30, 0))
+    press(window, key)
+    scene = window.document.scene
+    QTest.mouseMove(view, start + QPoint(90, 0))
+    assert window.document.scene is scene and not window.document.held
+    QTest.mouseRelease(view, LEFT, pos=start)
+
+
+def test_a_lesson_does_not_replace_the_remembered_logits(toy, open_window):
+    toy.filing.open_lesson("temperature")
+    settle(toy)
+    enter(toy.sidebar.editor.rows[0].field, "9")
+    toy.close()
+    assert list(rows(open_window())) == ["a", "b", "c"]

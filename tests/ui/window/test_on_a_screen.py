@@ -1,5 +1,6 @@
 """The real program on a virtual screen, with a window manager, real key presses and a real kill."""
 
+import csv
 import json
 import os
 import shutil
@@ -8,12 +9,16 @@ import time
 import tomllib
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
-from PIL import ImageGrab
+from PIL import ImageColor, ImageGrab
 
-from tests.program import COMMAND
+from tests.program import COMMAND, ROOT
 
 PROGRAMS = ("Xvfb", "openbox", "xdotool", "xclip")
+LOGIT_BAR, DIAL = (
+    tomllib.loads((ROOT / "resources/themes/light.toml").read_text())[key] for key in ("logit", "accent")
+)
 SKY, CAT = '262\t" the"\t-60.19', '287\t" in"\t-64.15'  # The first rows of two prompts.
 
 
@@ -26,9 +31,9 @@ def eventually(probe):
 
 
 class Screen:
-    def __init__(self, stack, home):
+    def __init__(self, stack, home, size):
         self._stack, self._home, self.environment = stack, home, dict(os.environ, QT_QPA_PLATFORM="xcb")
-        server = self._start("Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-noreset")
+        server = self._start("Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset")
         self.environment["DISPLAY"] = f":{server.stdout.readline().strip()}"
         self._start("openbox", "--config-file", os.devnull)
         eventually(lambda: self.run("xdotool", "get_num_desktops"))
@@ -62,17 +67,45 @@ class Screen:
 
         return eventually(copied)
 
+    def table(self):
+        self.keys("ctrl+alt+c")
+        lines = self.run("xclip", "-o", "-selection", "clipboard").splitlines()
+        return list(csv.DictReader(lines, dialect="excel-tab"))
+
+    def find(self, colour, box):
+        """Just inside the first patch of a colour, from the top left of `box`."""
+        pixels = np.asarray(ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]))
+        same = (pixels == ImageColor.getrgb(colour)).all(axis=2)
+        ys, xs = np.nonzero(same[:-3, :-12] & same[3:, 12:] & same[2:-1, 6:-6])
+        return (box[0] + xs[0] + 6, box[1] + ys[0] + 2) if len(xs) else None
+
+    def drag(self, x, y, distance):
+        moves = (
+            "mousemove",
+            x,
+            y,
+            "mousedown",
+            1,
+            "mousemove",
+            x + distance // 2,
+            y,
+            "mousemove",
+            x + distance,
+            y,
+        )
+        self.run("xdotool", *map(str, moves), "mouseup", "1")
+
     def autosaved(self):
         files = self._home.glob("autosave/*.json")
         return next((tomllib.loads(json.loads(file.read_text())["scene"])["scenes"][0] for file in files), {})
 
 
 @pytest.fixture
-def screen(app_home):
+def screen(app_home, request):
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
         (pytest.fail if os.environ.get("LOGITLAB_TEST_ALL") == "1" else pytest.skip)(f"no {missing[0]}")
     with ExitStack() as stack:
-        yield Screen(stack, app_home)
+        yield Screen(stack, app_home, getattr(request, "param", "1366x768"))
     assert not (app_home / "logitlab.log").exists()
 
 
@@ -119,3 +152,47 @@ def test_a_deck_is_presented_full_screen_with_a_clicker(screen, tmp_path):
     screen.wait_for("talk.toml")
     screen.keys("ctrl+q")
     assert app.wait() == 0
+
+
+def test_it_follows_a_prompt_a_dragged_bar_and_a_dial_and_quits_while_the_model_is_busy(screen, install_real):
+    install_real("distilgpt2")
+    app = screen.launch()
+    screen.shows(SKY)
+    screen.keys("ctrl+l")
+    screen.run("xdotool", "type", "The cat sat")
+    screen.shows(CAT)
+    screen.drag(*eventually(lambda: screen.find(LOGIT_BAR, (400, 150, 800, 600))), 60)
+    ((token, added),) = eventually(lambda: screen.autosaved().get("edits"))
+    weight = 0.1361657 * np.exp(added)  # Its share in the reference, times e to the edit.
+    assert token == " in" and added > 0
+    eventually(
+        lambda: float(screen.table()[0]["softmax"]) == pytest.approx(weight / (weight + 0.8638343), 1e-3)
+    )
+    screen.drag(*eventually(lambda: screen.find(DIAL, (60, 450, 250, 640))), 0)  # A click left of the handle.
+    temperature = eventually(lambda: screen.autosaved().get("temperature"))
+
+    def odds_follow_the_dial():
+        first, second = (float(row["probability"]) for row in screen.table()[:2])
+        return first / second == pytest.approx((weight / 0.1185902) ** (1 / temperature), 5e-3)
+
+    assert temperature < 1 and eventually(odds_follow_the_dial)
+    screen.keys("ctrl+q")
+    assert app.wait() == 0
+
+    app = screen.launch("--prompt", "word " * 3000)
+    screen.shows("rank")
+    screen.keys("ctrl+l", "End", "x", "space", "y", "ctrl+q")  # Each new token runs all 1,024 again.
+    assert app.wait() == 0
+
+
+@pytest.mark.parametrize("screen", ["2560x1440"], indirect=True)
+def test_at_double_scale_the_figure_is_drawn_with_every_pixel(screen):
+    screen.environment["QT_SCALE_FACTOR"] = "2"
+    screen.launch()
+    x, y = eventually(lambda: screen.find(LOGIT_BAR, (800, 300, 1600, 1200)))
+    label = np.asarray(ImageGrab.grab((x - 150, y, x - 20, y + 80), xdisplay=screen.environment["DISPLAY"]))[
+        ..., 0
+    ]
+    # An enlarged picture would have equal pairs of pixels, or edges that are never steep.
+    steps = np.abs(np.diff(label.astype(int), axis=1))
+    assert steps[:, 0::2].max() > 170 and steps[:, 1::2].max() > 170

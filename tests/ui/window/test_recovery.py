@@ -22,14 +22,14 @@ def leave(app_home, content):
 def test_an_autosave_of_format_1_is_restored_and_goes_only_once_it_is_safe_again(open_window, app_home):
     left = leave(app_home, (SAMPLES / "autosave-1.json").read_bytes())
     window = open_window()
-    click_button(window.filing.offer, "Restore")
+    click_button(window.recovery.offer, "Restore")
     settle(window)
     work = window.document.work
     assert [scene.title for scene in work.deck.scenes] == ["First", "Second"] and work.index == 1
     assert rows(window)["tea"][1] == "88.1%" and window.filing.path.name == "week3.toml"  # Gap 1 at T = 0.5
-    assert window.filing.unsaved and window.filing.offer.isHidden()
-    until(lambda: window.filing.autosave.settled)
-    assert not left.exists() and "Second" in window.filing.autosave.file.read_text()
+    assert window.filing.unsaved and window.recovery.offer.isHidden()
+    until(lambda: window.recovery.autosave.settled)
+    assert not left.exists() and "Second" in window.recovery.autosave.file.read_text()
 
 
 @pytest.mark.parametrize(
@@ -38,10 +38,10 @@ def test_an_autosave_of_format_1_is_restored_and_goes_only_once_it_is_safe_again
 def test_an_autosave_that_cannot_be_read_is_named_and_left_alone(open_window, app_home, content):
     left = leave(app_home, content)
     window = open_window()
-    click_button(window.filing.offer, "Restore")
+    click_button(window.recovery.offer, "Restore")
     settle(window)
     assert "left.json cannot be read" in window.notice.text and left.read_bytes() == content
-    click_button(window.filing.offer, "Discard")
+    click_button(window.recovery.offer, "Discard")
     assert not left.exists()
 
 
@@ -49,9 +49,9 @@ def test_two_windows_keep_their_own_autosaves_and_a_clean_close_leaves_none(open
     windows = []
     for name in ("one", "two"):
         windows.append(window := open_window(Scene(logits=((name, 0.0),))))
-        assert window.filing.offer.isHidden()
+        assert window.recovery.offer.isHidden()
         press(window, "Ctrl+D")
-        until(lambda: windows[-1].filing.autosave.settled)
+        until(lambda: windows[-1].recovery.autosave.settled)
     scenes = sorted(json.loads(file.read_text())["scene"] for file in app_home.glob("autosave/*.json"))
     assert len(scenes) == 2 and '"one"' in scenes[0] and '"two"' in scenes[1]
     for window in windows:
@@ -64,8 +64,12 @@ def test_a_home_that_cannot_be_written_stops_nothing_and_is_mentioned(open_windo
     app_home.write_text("a file, where the folder should be")
     window = open_window()
     press(window, "Ctrl+D", "Ctrl+=")
-    until(lambda: window.filing.autosave.settled)
-    assert "not being saved automatically" in window.notice.text and rows(window)["blue"][0] == "7.2"
+    until(lambda: window.recovery.autosave.settled)
+    window.document.change(seed=5)
+    assert "not being saved automatically" in window.recovery.warning.text
+    app_home.unlink()
+    until(lambda: window.recovery.autosave.settled)
+    assert window.recovery.warning.text == "" and rows(window)["blue"][0] == "7.2"
 
 
 def test_an_unexpected_exception_is_logged_and_mentioned_and_the_app_goes_on(toy, app_home):

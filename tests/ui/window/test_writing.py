@@ -3,9 +3,23 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 from engine.scene import Scene
-from tests.ui.driving import click_button, click_spot, dialog_of, enter, press, rows, settle, texts, until
+from tests.ui.driving import (
+    LEFT,
+    choose,
+    click_button,
+    click_spot,
+    dialog_of,
+    enter,
+    place_of,
+    press,
+    rows,
+    settle,
+    texts,
+    until,
+)
 
 THE, FALLING, BLUE = 262, 7463, 4171
 
@@ -82,3 +96,28 @@ def test_keys_pressed_while_the_model_runs_are_not_lost(open_window, tiny):
         window.dice.write()
     settle(window)
     assert len(written(window)) == 4
+
+
+def test_a_key_that_awaits_the_model_does_not_land_on_another_prompt(open_window, tiny):
+    window = open_window(Scene(model=tiny, prompt="a"))
+    window.document.change(prompt="b")
+    window.dice.write()
+    window.document.change(prompt="c")
+    settle(window)
+    assert written(window) == []
+
+
+def test_a_double_click_writes_one_token(toy):
+    view, place = toy.canvas.viewport(), place_of(toy.canvas, "row", 1)
+    click_spot(toy, "row", 1)
+    QTest.mouseDClick(view, LEFT, pos=place_of(toy.canvas, "row", 1))
+    QTest.mouseRelease(view, LEFT, pos=place)
+    assert written(toy) == [1]
+
+
+def test_at_the_slow_pace_each_draw_is_shown_and_then_written(toy):
+    choose(toy.sidebar.dice.pace, "Slow")
+    toy.dice.toggle_play()
+    assert toy.document.scene.draw == 1 and toy.live.rolling and not written(toy)
+    until(lambda: written(toy))
+    assert written(toy) == [1]  # Seed 0 begins with 0.637.

@@ -1,0 +1,34 @@
+"""The logits that "My own logits" goes back to."""
+
+from PySide6.QtCore import QObject
+
+from engine.changes import MOST_TYPED
+from engine.presets import toy_logits
+from engine.scene import TypedLogits
+from ui.state.document import Document
+from ui.state.settings import remember
+from ui.state.sources import on_logits
+
+
+class OwnLogits(QObject):
+    def __init__(self, document: Document, remembered: TypedLogits) -> None:
+        super().__init__(document)
+        self._document = document
+        self._latest = remembered or toy_logits()
+        self._loose: TypedLogits = ()  # Typed outside any deck, so that nothing else keeps them.
+        document.changed.connect(self._note)
+        self._note()
+
+    def use(self) -> None:
+        scene = self._document.scene
+        self._document.show(on_logits(scene, scene.logits or self._latest))
+
+    def close(self) -> None:
+        if 0 < len(self._loose) <= MOST_TYPED:  # The user still has a longer table's file.
+            remember(own_logits=self._loose)
+
+    def _note(self) -> None:
+        logits, stored = self._document.scene.logits, self._document.work.stored
+        if logits and logits is not self._latest and (stored is None or logits is not stored.logits):
+            self._latest = logits
+            self._loose = self._loose if stored or logits is toy_logits() else logits
