@@ -18,6 +18,7 @@ View = Literal[
     "toy-head", "head", "cost", "attention",
 ]  # fmt: skip
 Source = Literal["model", "typed", "toy-head", "attention"]
+Hiding = bool | Literal["shares", "kept"]
 Chart = Literal["logits", "softmax", "kept"]
 StageName = Literal["temperature", "top_k", "top_p", "min_p", "typical_p"]
 Varied = Literal[
@@ -72,7 +73,7 @@ class Scene(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbi
     charts: tuple[Chart, ...] = ("logits", "softmax", "kept")
     after: StageName | None = None
     whole_axis: bool = False
-    hide: bool | Literal["shares"] = False
+    hide: Hiding = False
     guess: str = ""
 
     # Settings of single views.

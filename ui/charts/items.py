@@ -12,7 +12,7 @@ import pyqtgraph as pg
 
 from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
 from ui.charts.theme import Theme
-from ui.charts.type import font, shaped
+from ui.charts.type import font
 
 
 @lru_cache(maxsize=128)
@@ -61,8 +61,7 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
             if role != label.role:
                 role = label.role
                 painter.setPen(theme.colours[role])
-            text, ascent = shaped(label.text, label.size, label.bold)
-            painter.drawStaticText(QPointF(label.rect.x, label.baseline - ascent), text)
+            painter.drawText(QPointF(label.rect.x, label.baseline), label.text)
 
 
 def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:

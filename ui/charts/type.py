@@ -4,8 +4,7 @@ import re
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QStaticText, QTextOption
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
 
 from ui.views.words import right_to_left
 
@@ -41,16 +40,6 @@ def _metrics(size: int, bold: bool) -> QFontMetricsF:
 @lru_cache(maxsize=4096)
 def width_of(text: str, size: int, bold: bool = False) -> float:
     return _metrics(size, bold).horizontalAdvance(text.translate(STAND_INS))
-
-
-@lru_cache(maxsize=2048)
-def shaped(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
-    """The text with its glyphs chosen once, and how far its baseline is below its top."""
-    made, option = QStaticText(text), QTextOption()
-    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-    made.setTextOption(option)
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    return made, _metrics(size, bold).ascent()
 
 
 @lru_cache(maxsize=512)

@@ -43,13 +43,19 @@ def folder_to_open(parent: QWidget, title: str) -> Path | None:
     return _remembered(QFileDialog.getExistingDirectory(parent, title, settings().folder))
 
 
-def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+def file_to_save(parent: QWidget, title: str, name: str, kinds: str, *endings: str) -> Path | None:
+    """The file ends as `name` does, unless the user gives one of the other `endings`."""
+    suffix = Path(name).suffix
     dialog = QFileDialog(parent, title, settings().folder, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(Path(name).suffix)  # Added before the question about overwriting.
+    dialog.setDefaultSuffix(suffix)  # Added before the question about overwriting.
     dialog.selectFile(name)
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
+    if chosen and not chosen.lower().endswith((suffix, *endings)):  # To Qt, "week 3.1" has its ending.
+        chosen += suffix
+        if Path(chosen).exists() and not choose(parent, f"Replace {Path(chosen).name}?", "Replace"):
+            return None
     return _remembered(chosen)
 
 

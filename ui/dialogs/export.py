@@ -1,7 +1,6 @@
 """The export dialog: choices at the left, which it remembers, and a live preview at the right."""
 
 import glob
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,9 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 from engine.formats.tables import WRITERS
 from engine.limits import MAX_TITLE
 from engine.look import size_of
+from engine.reading import queries_of
 from engine.scene import CHART_TITLES, Deck
+from models import store
 from models.errors import UserError
 from models.progress import Cancelled
 from ui.dialogs import asking
@@ -28,6 +29,7 @@ from ui.panels.notice import Notice
 from ui.state.feed import Feed
 from ui.state.live import Shown
 from ui.state.settings import remember, settings
+from ui.views.numbers import counted
 
 FORMATS = {
     "png": "PNG image",
@@ -100,9 +102,11 @@ class ExportDialog(asking.Dialog):
         self.copy, self.save = button("Copy", self._copy), button("Save…", self._save, "primary")
         self.save.setDefault(True)
         self.format.show_value(remembered.export_format if remembered.export_format in FORMATS else "png")
+        self.whole.show_value(remembered.export_deck and bool(whole))
         self.colours.show_value(look.colours)
         self.title.setText(shown.scene.title)
         self._arrange()
+        self.whole.chosen.connect(lambda whole: remember(export_deck=whole))
         self.whole.chosen.connect(lambda _: self._change())
         self.format.chosen.connect(lambda format: remember(export_format=format))
         self.colours.chosen.connect(lambda colours: self._change(colours=colours))
@@ -147,7 +151,6 @@ class ExportDialog(asking.Dialog):
         self.pixels.show_text(f"{size.width}x{size.height}")
         self.title.setEnabled(look.title and not whole)
         self.switches["questions"].setEnabled(whole)
-        self.copy.setEnabled(not whole)
         for chart in self.charts.values():
             chart.setEnabled(whole or self._shown.scene.view == "charts")
         scale = min(1.0, 1400 / max(size.width, size.height))
@@ -186,18 +189,19 @@ class ExportDialog(asking.Dialog):
             return
         format, whole, scene = str(self.format.value), bool(self.whole.value), self._shown.scene
         stem = file_stem(self._deck.title if whole else self.title.text() or scene.prompt[-50:])
+        if (deck := self._scenes_at_hand() if whole else self._deck) is None:
+            return
         suffix = SUFFIXES[format]
         name, kinds = (stem or ("deck" if whole else "figure")) + suffix, f"{FORMATS[format]} (*{suffix})"
-        if not (path := asking.file_to_save(self, "Export", name, kinds)):
+        if not (path := asking.file_to_save(self, "Export", name, kinds, *SUFFIXES.values())):
             return
-        with suppress(UserError):  # The name wins, if it tells a format.
-            format = format_of(path)
+        format = format_of(path)
         numbered = whole and format not in DOCUMENTS
         if numbered and not self._may_replace(path, SUFFIXES[format]):
             return
         try:
             if whole:
-                DeckExport(self, self._feed).write(self._deck, self.look, path, format)
+                DeckExport(self, self._feed).write(deck, self.look, path, format)
             else:
                 write_file([self._page()], self.look, path, format, self.title.text())
         except UserError as error:
@@ -209,6 +213,20 @@ class ExportDialog(asking.Dialog):
                 f"Wrote a numbered file for each scene into {path.parent}" if numbered else f"Wrote {path}"
             )
             self.accept()
+
+    def _scenes_at_hand(self) -> Deck | None:
+        """Without those whose model is not here, if the user agrees."""
+        needs = [{query.model for query in queries_of(scene)} for scene in self._deck.scenes]
+        lacking = {name for name in set().union(*needs) if not store.is_installed(name)}
+        scenes = tuple(
+            scene for scene, names in zip(self._deck.scenes, needs, strict=True) if not names & lacking
+        )
+        titles = " and ".join(sorted(map(store.title_of, lacking)))
+        left_out = counted(len(needs) - len(scenes), "scene")
+        question = f"{left_out} cannot be drawn without {titles}, which you can fetch under Model → Models…"
+        if lacking and not asking.choose(self, question, "Export the rest"):
+            return None
+        return Deck(title=self._deck.title, scenes=scenes)
 
     def _may_replace(self, path: Path, suffix: str) -> bool:
         old = next(path.parent.glob(f"{glob.escape(path.stem)}-[0-9][0-9]*{suffix}"), None)

@@ -12,6 +12,7 @@ from ui.panels.controls import NO_INDEX, STRETCH, Index, button, column, label, 
 from ui.views.numbers import significant
 
 Role = Qt.ItemDataRole
+HEADINGS = {"softmax": "softmax, T = 1", "probability": "chance of a draw"}
 
 
 class _Cells(QAbstractTableModel):
@@ -27,7 +28,7 @@ class _Cells(QAbstractTableModel):
 
     def headerData(self, place: int, side: Qt.Orientation, role: int = Role.DisplayRole) -> str | None:
         return (
-            self._table.headers[place]
+            HEADINGS.get(self._table.headers[place], self._table.headers[place])
             if (side, role) == (Qt.Orientation.Horizontal, Role.DisplayRole)
             else None
         )

@@ -11,7 +11,12 @@ from ui.state.document import Document
 from ui.state.feed import Feed
 from ui.state.work import NO_WORDS
 
-HIDING = {False: "Show at once", "shares": "Hide the shares", True: "Hide everything"}
+HIDING = {
+    False: "Show at once",
+    "kept": "Hide what is kept",
+    "shares": "Hide the shares",
+    True: "Hide everything",
+}
 
 
 class Words(QWidget):

@@ -103,7 +103,9 @@ class Editor(QWidget):
         if snapshot is None:
             self.ids = []
         elif not (self._document.held and self.ids and max(self.ids) < snapshot.tokens.size):
-            self.ids = listed_ids(snapshot)
+            before, self.ids = self.ids, listed_ids(snapshot)
+            if before[:3] != self.ids[:3]:
+                self._area.verticalScrollBar().setValue(0)
             self._axis = slider_axis([marks.own_logit(snapshot, id) for id in self.ids])
         while len(self.rows) < len(self.ids):
             self._add_row()

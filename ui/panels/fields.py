@@ -54,6 +54,7 @@ class TextBox(QPlainTextEdit):
         self.setObjectName(kind)
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
+        self.document().setDocumentMargin(3)
         self._most, self._refuse, self._text = most, refuse, ""
         self.textChanged.connect(self._report)
 

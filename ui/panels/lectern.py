@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QPushButton, QSizePolicy
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit, QSizePolicy
 
 from engine.limits import MAX_PROMPT
-from ui.panels.controls import STRETCH, ShortLabel, button, column, framed, label, row
+from ui.panels.controls import STRETCH, ShortLabel, button, column, framed, label, plain_button, row
 from ui.panels.dials import Dial
 from ui.panels.dice import PlayButton
 from ui.panels.fields import TextLine
@@ -16,10 +16,10 @@ from ui.state.dice import Dice
 from ui.state.document import Document
 from ui.views.quiz import unanswered
 
+ONE_LINE = 96  # The width that all the controls need, in type sizes.
+
 
 class Lectern(QFrame):
-    finished_typing = Signal()
-
     def __init__(self, dice: Dice, commands: QMenu, back: Callable[[], None], on: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("controls")
@@ -30,25 +30,35 @@ class Lectern(QFrame):
         self.sliders = {key: Dial(document, key, "muted") for key in USUAL}
         self.write = button("Write on", dice.write, tip="W")
         draw = button("Draw", dice.draw, "primary", "D")
-        self.dials = framed(
-            row(self.prompt, *self.sliders.values(), draw, self.write, PlayButton(dice), gap=8)
-        )
-        more = QPushButton("Keys")
-        more.setObjectName("menu")
+        self._sliders = framed(row(*self.sliders.values(), gap=8))
+        self._line = row(self.prompt, self._sliders, draw, self.write, PlayButton(dice), gap=8)
+        self._dials = framed(self._line)
+        more = plain_button("Keys", "menu")
         more.setMenu(commands)
         turning = (
             button("◀", back, tip="Previous scene"),
             self.place,
             button("▶", on, tip="Reveal, or next scene"),
         )
-        row(*turning, self.dials, STRETCH, more, on=self, margins=(10, 5), gap=8).setStretchFactor(
-            self.dials, 100
-        )
+        first_line = row(*turning, self._dials, STRETCH, more, gap=8)
+        first_line.setStretchFactor(self._dials, 100)
+        self._lines = column(first_line, on=self, margins=(10, 5), gap=4)
         self.prompt.textEdited.connect(lambda prompt: document.adjust(prompt=prompt))
-        for field in (self.prompt, *(dial.field for dial in self.sliders.values())):
-            field.returnPressed.connect(self.finished_typing)
         document.changed.connect(self._show)
         self._show()
+
+    def show_dials(self, shown: bool) -> None:
+        self._dials.setVisible(shown)
+        self._sliders.setVisible(shown)
+
+    def event(self, event: QEvent) -> bool:
+        """With large type or a small screen, the dials take a line of their own."""
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            crowded = self.width() < ONE_LINE * self.font().pixelSize()
+            if crowded == (self._line.indexOf(self._sliders) >= 0):
+                (self._line if crowded else self._lines).removeWidget(self._sliders)
+                (self._lines if crowded else self._line).insertWidget(1, self._sliders)
+        return super().event(event)
 
     def _show(self) -> None:
         work = self._document.work

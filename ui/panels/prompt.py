@@ -44,8 +44,8 @@ class PromptPanel(QWidget):
         if scene.view == "compare" and scene.compare == "prompt":
             count = "each panel has its own"
         elif shown and reading:
-            last = reading.prompt_ids[-MOST_CHIPS:] or (reading.vocabulary.start_id,)
-            ids = [(id, reading.vocabulary.label(id)) for id in last]
+            ids = [(id, reading.vocabulary.label(id)) for id in reading.prompt_ids[-MOST_CHIPS:]]
+            ids = ids or [(reading.vocabulary.start_id, "⟨start of text⟩")]
             count = f"{len(reading.input_ids) + reading.dropped:,} of {reading.facts.context:,} tokens"
             said = " ".join(hints(shown.scene.prompt, reading).values())
         self.count.setText(count)

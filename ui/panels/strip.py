@@ -13,6 +13,7 @@ from ui.state.work import Work
 from ui.views.compose import VIEW_TITLES
 from ui.views.words import one_line
 
+PICTURE_HEIGHT = 62  # It does not grow with the type, as the figure needs the room.
 Role = QPalette.ColorRole
 
 
@@ -52,6 +53,7 @@ class Strip(QListView):
 
     def show_in(self, colours: str) -> None:
         self.colours = colours
+        self.setFixedHeight(PICTURE_HEIGHT + 14 + self.fontMetrics().height())
         self.scheduleDelayedItemsLayout()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -116,13 +118,13 @@ class _Card(QStyledItemDelegate):
 
     def sizeHint(self, _: QStyleOptionViewItem, index: Index) -> QSize:
         height = self._strip.maximumHeight() - 10
-        return QSize(round(self._picture_height() * ASPECT) + 12, height)
+        return QSize(round(PICTURE_HEIGHT * ASPECT) + 12, height)
 
     def paint(self, painter: QPainter, _: QStyleOptionViewItem, index: Index) -> None:
         strip = self._strip
         work: Work = strip.document.work
         palette, chosen, cell = strip.palette(), index.row() == work.index, QRectF(strip.visualRect(index))
-        frame = QRectF(cell.x() + 2, cell.y() + 2, cell.width() - 12, self._picture_height())
+        frame = QRectF(cell.x() + 2, cell.y() + 2, cell.width() - 12, PICTURE_HEIGHT)
         scene = work.deck.scenes[index.row()]
         size = (frame.size() * strip.devicePixelRatioF()).toSize()
         ready, picture = strip.thumbnails.picture(scene, strip.colours, size)
@@ -145,6 +147,3 @@ class _Card(QStyledItemDelegate):
         painter.setPen(QPen(palette.color(Role.Highlight if chosen else Role.Mid), width))
         painter.drawRoundedRect(frame, 5, 5)
         painter.restore()
-
-    def _picture_height(self) -> int:
-        return self._strip.maximumHeight() - 14 - self._strip.fontMetrics().height()

@@ -19,21 +19,21 @@ from ui.views.compose import VIEW_GROUPS, VIEW_TITLES
 
 def fill_views(menu: QMenu, document: Document) -> None:
     def choose(view: View) -> None:
-        document.show(in_view(document.scene, view))
+        document.switch(in_view(document.scene, view))
 
     for views in VIEW_GROUPS:
         for view, title in views.items():
             add_choice(menu, title, view == document.scene.view, partial(choose, view))
             if view == "compare":
                 menu.addAction(
-                    "Compare T = 0.5, 1 and 2", lambda: document.show(three_temperatures(document.scene))
+                    "Compare T = 0.5, 1 and 2", lambda: document.switch(three_temperatures(document.scene))
                 )
         menu.addSeparator()
 
 
 def fill_models(menu: QMenu, document: Document, library: Library) -> None:
     def choose(name: str) -> None:
-        document.show(on_model(document.scene, name))
+        document.switch(on_model(document.scene, name))
 
     for name, model in library.models.items():
         state = "" if model.state == "ready" else f" ({STATES[model.state].lower()})"
@@ -77,7 +77,7 @@ class Toolbar(QToolBar):
         self._show()
 
     def use_model(self) -> None:
-        self._document.show(on_model(self._document.scene))
+        self._document.switch(on_model(self._document.scene))
 
     def _fill_models(self, menu: QMenu) -> None:
         fill_models(menu, self._document, self._library)

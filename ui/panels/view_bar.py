@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from engine.limits import MAX_LABEL
@@ -26,12 +27,13 @@ HINTS: dict[View, str] = {
 class ViewBar(QFrame):
     list_asked = Signal()
 
-    def __init__(self, dice: Dice, library: Library, *, hints: bool = True) -> None:
+    def __init__(self, dice: Dice, library: Library, *, before_the_room: bool = False) -> None:
         super().__init__()
         self.setObjectName("bar")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._dice, self._library, self._document = dice, library, dice.live.document
-        self._hints = HINTS if hints else {}
+        self._hints = {} if before_the_room else HINTS
+        self._before_the_room = before_the_room
         self.pages: dict[View, QWidget | None] = {}
         self.numbers: dict[str, SceneNumber] = {}
         self.guess = TextLine("The room's guess", "Type a guess", most=MAX_LABEL)
@@ -46,10 +48,17 @@ class ViewBar(QFrame):
         self._show()
 
     def ask_for_a_guess(self) -> None:
-        self._quiz.show()
-        self.show()
+        for part in (self.guess, self._quiz, self):
+            part.show()
         self.guess.setFocus()
         self.guess.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(event.key() == Qt.Key.Key_Escape and self.guess.hasFocus())
+        if event.isAccepted():
+            self.guess.clearFocus()
+            self._document.change(guess="")
+            self._show()
 
     def _show(self) -> None:
         scene = self._document.scene
@@ -61,17 +70,21 @@ class ViewBar(QFrame):
                 self._layout.insertWidget(0, page, 1)
         for view, page in self.pages.items():
             if page:
-                page.setVisible(view == scene.view)
-        stored = self._document.work.stored
-        question = bool(
-            scene.hide or (stored and stored.hide)
-        )  # The bar stays, so the figure keeps its size.
-        asking = question or bool(scene.guess) or self.guess.hasFocus()
+                page.setVisible(
+                    view == scene.view and not (scene.hide and self._before_the_room)
+                )  # They may tell.
+        # Once revealed, a question keeps its bar, so that the figure keeps its size.
+        question = scene.hide or (self._document.work.stored or scene).hide
+        about_tokens = question is True and scene.view != "cost"
+        guessing = about_tokens or bool(scene.guess) or self.guess.hasFocus()
+        asking = guessing or bool(question and not self._before_the_room)
         self.guess.show_text(scene.guess)
-        self.reveal.setVisible(question)
+        self.guess.setVisible(guessing)
+        self.reveal.setVisible(bool(question))
         self.reveal.setEnabled(bool(scene.hide))
         self._quiz.setVisible(asking)
-        self.setHidden(not (asking or self.pages[scene.view]))
+        page = self.pages[scene.view]
+        self.setHidden(not asking and (page is None or page.isHidden()))
 
     def _parts(self, view: View) -> list[Part]:
         document = self._document

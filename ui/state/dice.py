@@ -36,6 +36,9 @@ class Dice(QObject):
 
     def draw(self) -> None:
         scene = self._document.scene
+        if scene.view == "cost":
+            self._document.refuse("This view has no tokens to draw from. Choose another view first.")
+            return
         view = scene.view if scene.view in LIGHT_THE_WINNER else "charts"
         self._document.change(view=view, hide=False, draw=scene.draw + 1)
         self.live.roll(ROLL_MS)

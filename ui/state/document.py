@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.changes import changed
 from engine.limits import MAX_SCENES, checked
-from engine.scene import Scene
+from engine.scene import Scene, Source
 from models.errors import UserError
 from ui.state.work import Work
 
@@ -28,6 +28,7 @@ class Document(QObject):
         self.held = False  # A drag is under way, which is one step however long it lasts.
         self._past: deque[Work] = deque(maxlen=UNDO_STEPS)
         self._future: list[Work] = []
+        self._set_aside: dict[tuple[Source, str], tuple[int | None, Scene]] = {}
         self._gesture: Hashable = None
         self._last_change = 0.0
 
@@ -41,6 +42,16 @@ class Document(QObject):
     def adjust(self, **changes: Any) -> None:
         """A change that comes in a run, as from a slider or from typing. The run is undone as one."""
         self.show(changed(self.scene, **changes), gesture=tuple(changes))
+
+    def switch(self, scene: Scene) -> None:
+        """Go to another view or source. Edits and pins that it cannot use are there again on return."""
+        old, index = self.scene, self.work.index
+        self._set_aside[old.source, old.model] = index, old
+        then, before = self._set_aside.get((scene.source, scene.model), (index, scene))
+        same_tokens = scene.source == "model" or (scene.source == "typed" and before.logits is scene.logits)
+        if then == index and same_tokens and (scene.source, scene.model) != (old.source, old.model):
+            scene = scene.but(edits=before.edits, pins=before.pins or scene.pins, focus=before.focus)
+        self.show(scene)
 
     def show(self, scene: Scene, gesture: Hashable = None) -> None:
         self.apply(replace(self.work, scene=scene), gesture)
@@ -72,6 +83,7 @@ class Document(QObject):
         """Other work, with no history."""
         self._past.clear()
         self._future.clear()
+        self._set_aside.clear()
         self._set(work)
 
     @property

@@ -116,9 +116,8 @@ class Live(QObject):
             return
         self._asked = self._failure = None
         self.feed.keep_warm(id(self), queries)
-        moment = Moment(
-            self._roll.currentValue() if self.rolling else 1.0, self._held if self.document.held else None
-        )
+        self._held = self._held if self.document.held else None
+        moment = Moment(self._roll.currentValue() if self.rolling else 1.0, self._held)
         try:
             snapshots = self.shown.snapshots if self.shown and self._holds(scene) else take(scene, readings)
             shown = Shown(scene, readings, snapshots, sheet_of(scene, snapshots, moment))

@@ -21,7 +21,7 @@ class OwnLogits(QObject):
 
     def use(self) -> None:
         scene = self._document.scene
-        self._document.show(on_logits(scene, scene.logits or self._latest))
+        self._document.switch(on_logits(scene, scene.logits or self._latest))
 
     def close(self) -> None:
         if 0 < len(self._loose) <= MOST_TYPED:  # The user still has a longer table's file.

@@ -29,6 +29,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     folder: str = ""
     look: Look = Look()
     export_format: str = "png"
+    export_deck: bool = False
     warned: bool = False  # That models can write offensive text.
     own_logits: tuple[tuple[str, float | None], ...] = ()  # JSON has no −∞, so a ban is null.
 

@@ -44,8 +44,9 @@ class Work:
 
     def added(self) -> "Work":
         scene = self.scene.but(guess="")
-        if self.index is not None:  # These words are about the scene that it began as.
-            scene = scene.but(title="", notes="", answer="")
+        if self.index is not None:  # The words and the question belong to the scene that it began as.
+            hide = scene.hide != self.deck.scenes[self.index].hide and scene.hide
+            scene = scene.but(title="", notes="", answer="", hide=hide)
         index = len(self.deck.scenes) if self.index is None else self.index + 1
         return self._spliced(index, index, scene).at(index)
 

@@ -32,7 +32,7 @@ def _headed(bars: Bars) -> Bars:
     return replace(bars, title_size=26)
 
 
-def _title(snapshot: Snapshot, panel: int) -> str:
+def panel_title(snapshot: Snapshot, panel: int) -> str:
     scene, reading = snapshot.scene, snapshot.origin.reading
     match scene.compare:
         case "model" if reading:
@@ -57,7 +57,9 @@ def _column(rows: Rows, panel: int) -> Column:
         subtitle = f"{keeps(state)} · {state.entropy_bits:.2f} bits"
     if scene.compare == "order" and "," not in scene.order:
         subtitle = f"{scene.order} · {keeps(state)}"
-    column = rows.shares(_title(snapshot, panel), subtitle, state.probability, "softmax", kept=state.kept)
+    column = rows.shares(
+        panel_title(snapshot, panel), subtitle, state.probability, "softmax", kept=state.kept
+    )
     bars = list(column.bars)
     if scene.compare in ("model", "shift"):
         for place, id in enumerate(rows.ids):
@@ -108,6 +110,8 @@ def _models(scene: Scene, snapshots: Sequence[Snapshot]) -> Body:
 
 
 def _table(panels: Sequence[Rows]) -> Table:
-    tables = [(_title(rows.snapshot, n), table_of(rows.snapshot, rows.ids)) for n, rows in enumerate(panels)]
+    tables = [
+        (panel_title(rows.snapshot, n), table_of(rows.snapshot, rows.ids)) for n, rows in enumerate(panels)
+    ]
     lines: list[tuple[Cell, ...]] = [(title, *row) for title, table in tables for row in table.rows]
     return Table(("panel", *tables[0][1].headers), tuple(lines))

@@ -7,7 +7,7 @@ from engine.formats.tables import Table
 from engine.scene import Scene, View
 from engine.snapshot import Snapshot
 from ui.views import curves, draws, head, ideas, pipeline, steps, tail
-from ui.views.compare import compare
+from ui.views.compare import compare, panel_title
 from ui.views.passage import passage
 from ui.views.quiz import concealed, concealed_table, unanswered, verdict
 from ui.views.sheet import Block, Body, Moment, Note, Sheet
@@ -62,7 +62,7 @@ def sheet_of(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment = AT_RE
     body = (
         compare(scene, snapshots, moment) if scene.view == "compare" else _BODIES[scene.view](first, moment)
     )
-    shown = concealed(body.blocks, scene.hide is True) if scene.hide else body.blocks
+    shown = concealed(body.blocks, scene.hide) if scene.hide else body.blocks
     blocks: list[Block] = list(shown)
     title, prompt = one_line(scene.title), body.heading or _with_blank(scene)
     if first.written and not body.heading:
@@ -73,7 +73,12 @@ def sheet_of(scene: Scene, snapshots: Sequence[Snapshot], moment: Moment = AT_RE
     elif not prompt:
         title = title or VIEW_TITLES[scene.view]
     if scene.guess.strip():
-        blocks.append(verdict(first))
+        apart = scene.view == "compare" and scene.compare in ("prompt", "model")
+        blocks += (
+            [verdict(one, panel_title(one, n)) for n, one in enumerate(snapshots)]
+            if apart
+            else [verdict(first)]
+        )
     if scene.answer:
         blocks.append(Note("" if unanswered(scene) else one_line(scene.answer), "winner", 22, bold=True))
     source = body.caption or caption(scene, snapshots)

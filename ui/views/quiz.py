@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.formats.tables import Cell, Table
-from engine.scene import LAST_STEP, Scene
+from engine.scene import LAST_STEP, Hiding, Scene
 from engine.snapshot import Snapshot
 from ui.views.numbers import percent_or_none
 from ui.views.sheet import Axis, Bar, Bars, Beside, Block, Formula, Note, Plot, Row, Strip, leaves
@@ -21,9 +21,9 @@ def answered(scene: Scene) -> Scene:
     return scene.but(hide=False, step=LAST_STEP if scene.answer else scene.step)
 
 
-def concealed(blocks: tuple[Block, ...], everything: bool) -> tuple[Block, ...]:
-    """Hide the results, and with `everything` the tokens and logits too. Each block keeps its place."""
-    return tuple(_concealed(block, everything) for block in blocks)
+def concealed(blocks: tuple[Block, ...], hide: Hiding) -> tuple[Block, ...]:
+    """Hide the results, and if `hide` is True the tokens and logits too. Each block keeps its place."""
+    return tuple(_concealed(block, hide) for block in blocks)
 
 
 def concealed_table(blocks: tuple[Block, ...]) -> Table:
@@ -38,10 +38,11 @@ def concealed_table(blocks: tuple[Block, ...]) -> Table:
     return Table(("token", *(column.title for column in bars.columns)), tuple(lines))
 
 
-def _concealed(block: Block, everything: bool) -> Block:
+def _concealed(block: Block, hide: Hiding) -> Block:
+    everything = hide is True
     match block:
         case Beside():
-            return replace(block, stacks=tuple(concealed(stack, everything) for stack in block.stacks))
+            return replace(block, stacks=tuple(concealed(stack, hide) for stack in block.stacks))
         case Note(tells=True):
             return replace(block, text="?" * (block.size >= HEADLINE))
         case Formula(tells=True):
@@ -53,7 +54,8 @@ def _concealed(block: Block, everything: bool) -> Block:
         case Bars():
             columns = tuple(
                 column
-                if column.kind in ("logits", "given") and not everything
+                if (column.kind in ("logits", "given") and not everything)
+                or (column.unfiltered and hide == "kept")
                 else replace(
                     column,
                     subtitle="",
@@ -83,7 +85,7 @@ def _unknown(bar: Bar | None, everything: bool) -> Bar | None:
     return Bar(None, "?", "cut", "muted", given)
 
 
-def verdict(snapshot: Snapshot) -> Note:
+def verdict(snapshot: Snapshot, panel: str = "") -> Note:
     """How the room's guess ranks. Its share waits until the bars are shown."""
     tokens, pieces = snapshot.tokens, snapshot.guess
     if not pieces:
@@ -96,4 +98,9 @@ def verdict(snapshot: Snapshot) -> Note:
     )
     share = "" if snapshot.scene.hide else f", with {percent_or_none(snapshot.final.probability[pieces[0]])}"
     rank = snapshot.ranking.ranks[pieces[0]]
-    return Note(f"{subject} ranks {rank:,} of {tokens.size:,}{share}.", "edit_text", 20, bold=True)
+    return Note(
+        f"{panel and panel + ': '}{subject} ranks {rank:,} of {tokens.size:,}{share}.",
+        "edit_text",
+        20,
+        bold=True,
+    )

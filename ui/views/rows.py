@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -129,9 +130,11 @@ class Rows:
         if penalised:
             subtitle = "with the penalties" + ("" if outline is None else "; outline: none, T = 1")
         title, zero = f"Softmax at T = {dial(temperature)}", "" if temperature else "0%"
-        return self.shares(
-            title, subtitle, snapshot.tempered, "softmax", kept=self._kept, outline=outline, zero=zero
+        kept = None if snapshot.scene.hide else self._kept
+        column = self.shares(
+            title, subtitle, snapshot.tempered, "softmax", kept=kept, outline=outline, zero=zero
         )
+        return replace(column, unfiltered=True)
 
     def bars(self, columns: Sequence[Column]) -> Bars:
         scene = self.snapshot.scene

@@ -48,6 +48,7 @@ class Column:
     bars: tuple[Bar | None, ...]
     axis: Axis
     kind: Literal["logits", "given", "shares", "result"] = "result"  # "logits" can be dragged.
+    unfiltered: bool = False  # Plain softmax, which a question about a filter leaves on show.
     panel: int = 0  # Which snapshot it is from.
 
 

@@ -38,6 +38,7 @@ class Appearance(QObject):
     def __init__(self, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self.choice, self.zoom = settings.theme, settings.zoom
+        self.figure_zoom = self.zoom
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
 
@@ -53,10 +54,14 @@ class Appearance(QObject):
 
     def zoom_by(self, steps: int) -> None:
         """0 goes back to the usual size."""
-        place = min(range(len(ZOOMS)), key=lambda place: abs(ZOOMS[place] - self.zoom)) + steps
-        self.zoom = ZOOMS[min(max(place, 0), len(ZOOMS) - 1)] if steps else 1.0
+        self.zoom = self.figure_zoom = _stepped(self.zoom, steps)
         remember(zoom=self.zoom)
         self._apply()
+
+    def zoom_the_figure_by(self, steps: int) -> None:
+        """Before a room, larger controls would only take the figure's space."""
+        self.figure_zoom = _stepped(self.figure_zoom, steps) if steps else self.zoom
+        self.changed.emit()
 
     def _apply(self) -> None:
         application, resources = QApplication.instance(), Path(str(files("resources")))
@@ -89,3 +94,8 @@ class Appearance(QObject):
         for role in PALETTE["ink"]:
             palette.setColor(QPalette.ColorGroup.Disabled, QPalette.ColorRole[role], colours["logit"])
         return palette
+
+
+def _stepped(zoom: float, steps: int) -> float:
+    place = min(range(len(ZOOMS)), key=lambda place: abs(ZOOMS[place] - zoom)) + steps
+    return ZOOMS[min(max(place, 0), len(ZOOMS) - 1)] if steps else 1.0

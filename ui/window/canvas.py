@@ -14,6 +14,7 @@ from ui.charts.layout import lay_out
 from ui.state.live import Live
 from ui.views.sheet import Note, Sheet
 from ui.views.spoken import described
+from ui.views.words import one_line
 from ui.window.appearance import Appearance
 
 GLIDE_MS = 380
@@ -69,7 +70,7 @@ class Canvas(FigureView):
 
     def _follow(self) -> None:
         shown, document = self.live.shown, self.live.document
-        self._sheet = shown.sheet if shown else _saying(_excuse(self.live))
+        self._sheet = shown.sheet if shown else _saying(_excuse(self.live), document.scene.title)
         self.setAccessibleDescription(described(self._sheet))
         stage: object = shown and (document.work.index, shown.scene.view, shown.scene.hide, shown.scene.step)
         if document.held:
@@ -83,7 +84,7 @@ class Canvas(FigureView):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self.drawing = lay_out(self._sheet, self.width(), self.height(), self._appearance.zoom)
+        self.drawing = lay_out(self._sheet, self.width(), self.height(), self._appearance.figure_zoom)
         self.paint_again()
 
 
@@ -96,5 +97,5 @@ def _excuse(live: Live) -> str:
     return f"This scene cannot be shown. {live.trouble}"
 
 
-def _saying(text: str) -> Sheet:
-    return Sheet("", "", (Note(text[:600], size=20, lines=8),), "", lambda: Table((), ()))
+def _saying(text: str, title: str = "") -> Sheet:
+    return Sheet(one_line(title), "", (Note(text[:600], size=20, lines=8),), "", lambda: Table((), ()))

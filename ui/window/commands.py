@@ -6,7 +6,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from ui.panels.controls import finish_typing
-from ui.window.appearance import Appearance
 
 Standard = QKeySequence.StandardKey
 
@@ -23,7 +22,7 @@ def add_command(menu: QMenu, text: str, act: Callable[[], object], *keys: str | 
     return action
 
 
-def add_zooming(add: Callable[..., object], appearance: Appearance) -> None:
-    add("&Larger type", lambda: appearance.zoom_by(1), "Ctrl++", "Ctrl+=")
-    add("&Smaller type", lambda: appearance.zoom_by(-1), "Ctrl+-")
-    add("&Usual type", lambda: appearance.zoom_by(0), "Ctrl+0")
+def add_zooming(add: Callable[..., object], zoom_by: Callable[[int], None]) -> None:
+    add("&Larger type", lambda: zoom_by(1), "Ctrl++", "Ctrl+=")
+    add("&Smaller type", lambda: zoom_by(-1), "Ctrl+-")
+    add("&Usual type", lambda: zoom_by(0), "Ctrl+0")

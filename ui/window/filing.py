@@ -123,9 +123,9 @@ class Filing(QObject):
             work = work.added()
         elif work.edited:
             question = "The scene on screen differs from the one in the deck. Which should be saved?"
-            if not (answer := asking.choose(self._window, question, "The one on screen", "The deck's")):
+            if not (answer := asking.choose(self._window, question, "On screen", "In the deck")):
                 return False
-            work = work.updated() if answer == "The one on screen" else work
+            work = work.updated() if answer == "On screen" else work
         try:
             self._background.finish(partial(save_deck, work.deck, path))
         except UserError as error:

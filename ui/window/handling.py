@@ -32,6 +32,7 @@ class Handling(QObject):
         super().__init__(canvas)
         self._canvas, self._dice, self._live = canvas, dice, dice.live
         self._pressed: Spot | None = None
+        self._start = 0.0, 0.0
         self._grip = 0.0  # How far the logit is from the pointer, so that a bar does not jump when taken.
         self._menu = QMenu(canvas)
         canvas.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -94,6 +95,7 @@ class Handling(QObject):
     def _press(self, x: float, y: float) -> None:
         self._canvas.setFocus()
         self._pressed = spot = self._spot(x, y)
+        self._start = x, y
         if not (spot and spot.across and spot.kind in DRAGGED and self._live.shown):
             return
         self._live.hold(True)
@@ -124,7 +126,12 @@ class Handling(QObject):
         spot, held = self._pressed, self._live.document.held
         self._let_go()
         if spot and spot.kind in DRAGGED:
-            if held and spot.kind == "logit" and self._live.document.scene.view in PICKING_VIEWS:
+            if (
+                held
+                and self._start == (x, y)
+                and spot.kind == "logit"
+                and self._live.document.scene.view in PICKING_VIEWS
+            ):
                 marks.focus(self._live, spot.number)
         elif spot and spot == self._spot(x, y):
             acts = {"word": self._dice.rewind_to, "branch": self._dice.switch_branch}

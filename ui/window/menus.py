@@ -100,7 +100,7 @@ class Menus:
         add("The &numbers as a table…", window.sharing.list_numbers, "Ctrl+T")
         menu.addSeparator()
         filled_on_opening(menu.addMenu("Th&eme"), lambda themes: _fill_themes(themes, window.appearance))
-        add_zooming(add, window.appearance)
+        add_zooming(add, window.appearance.zoom_by)
         notes = add("Title and n&otes", window.toggle_notes)
         notes.setCheckable(True)
         notes.setChecked(window.deck.wants_words)

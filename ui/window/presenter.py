@@ -4,23 +4,25 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QScreen
+from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeyEvent, QScreen
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.reading import queries_of
 from engine.scene import LAST_STEP
+from engine.snapshot import Snapshot
 from ui.panels.controls import column, filled_on_opening, row
 from ui.panels.lectern import Lectern, Script
 from ui.panels.notice import Notice
 from ui.panels.sidebar import Sidebar
 from ui.panels.toolbar import fill_views
 from ui.panels.view_bar import ViewBar
+from ui.state import marks
 from ui.state.background import Background
 from ui.state.dice import Dice
-from ui.state.document import Document
 from ui.state.feed import Feed
 from ui.state.library import Library
 from ui.state.live import Live
+from ui.state.rehearsal import Rehearsal
 from ui.state.work import Work
 from ui.window.appearance import Appearance
 from ui.window.canvas import Canvas
@@ -56,7 +58,7 @@ class Presenter(QWidget):
         super().__init__(windowTitle="Presenting — Logit Lab")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._appearance = appearance
-        self.document = Document(work, self)
+        self.document = Rehearsal(work, self)
         self.live = Live(self.document, feed)
         self.dice, self._sharing = Dice(self.live), Sharing(self, self.live)
         self.blank = False
@@ -65,7 +67,7 @@ class Presenter(QWidget):
         self.commands = QMenu(self)
         self.canvas, self.sidebar, self.notice = Canvas(self.live, appearance), Sidebar(self.dice), Notice()
         self.handling = Handling(self.canvas, self.dice)
-        self.view_bar, self.script = ViewBar(self.dice, library, hints=False), Script(self.document)
+        self.view_bar, self.script = ViewBar(self.dice, library, before_the_room=True), Script(self.document)
         self.lectern = Lectern(self.dice, self.commands, self.back, self.advance)
         self.view_bar.setObjectName("controls")
         right = column(self.notice, self.canvas, self.view_bar, self.script, self.lectern, gap=0)
@@ -84,9 +86,8 @@ class Presenter(QWidget):
         self.sidebar.editor.paste_asked.connect(intake.paste)
         self.sidebar.editor.file_asked.connect(intake.choose_logits)
         self.view_bar.list_asked.connect(self._sharing.list_numbers)
-        self.view_bar.guess.returnPressed.connect(self.canvas.setFocus)
+        self.view_bar.guess.returnPressed.connect(lambda: self.live.when_ready(self._pin_the_guess))
         self.view_bar.reveal.clicked.connect(self.canvas.setFocus)
-        self.lectern.finished_typing.connect(self.canvas.setFocus)
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         application.screenAdded.connect(self._rearrange)
@@ -122,6 +123,8 @@ class Presenter(QWidget):
         self.canvas.setFocus()
         if self.blank:
             self.set_blank(False)
+        elif self.live.trouble:
+            self._go(self.document.work.turned(1))
         elif scene.hide:
             self.document.change(hide=False)
         elif scene.view == "steps" and scene.step < LAST_STEP:
@@ -145,8 +148,14 @@ class Presenter(QWidget):
             self.room.setCurrentIndex(blank)
         self.notice.tell("The room's screen is blank. Press B to go on." * (blank and two))
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in any field gives the keys back to the clicker."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.canvas.setFocus()
+
     def closeEvent(self, _: QCloseEvent) -> None:
         self.dice.pause()
+        self._appearance.zoom_the_figure_by(0)
         if self.room:
             self.room.hide()
         index = self.document.work.index
@@ -186,7 +195,7 @@ class Presenter(QWidget):
         add("All the panels", lambda: self._show_panels(self.sidebar.isHidden()), "E")
         add("The controls", lambda: self.lectern.setHidden(not self.lectern.isHidden()), "C")
         add("Swap the screens", lambda: self.take_screens(self._screens[::-1]), "S")
-        add_zooming(add, self._appearance)
+        add_zooming(add, self._appearance.zoom_the_figure_by)
         add("Stop presenting", self._escape, "Esc", "Ctrl+Q")
         self.addActions(menu.actions())
 
@@ -196,6 +205,11 @@ class Presenter(QWidget):
         self.canvas.setFocus()
         self._look_ahead()
 
+    def _pin_the_guess(self, snapshot: Snapshot) -> None:
+        """So that every guess has its row when the bars are revealed."""
+        for id in snapshot.guess[:1]:
+            marks.pin(self.live, id)
+
     def _look_ahead(self) -> None:
         """Have the next scene's logits ready, so that the clicker never waits."""
         feed, queries = self.live.feed, queries_of(self.document.work.turned(1).scene)
@@ -204,12 +218,13 @@ class Presenter(QWidget):
 
     def _show_panels(self, shown: bool) -> None:
         self.sidebar.setVisible(shown)
-        self.lectern.dials.setHidden(shown)
+        self.lectern.show_dials(not shown)
 
     def _go_to_the_prompt(self) -> None:
         if self.sidebar.isHidden():
             self.lectern.show()
             self.lectern.prompt.setFocus()
+            self.lectern.prompt.selectAll()
         else:
             self.sidebar.prompt.take_focus()
 

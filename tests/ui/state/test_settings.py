@@ -29,6 +29,7 @@ def test_settings_of_format_1_are_read_whole(app_home):
         folder="lectures",
         look=look,
         export_format="svg",
+        export_deck=True,
         warned=True,
         own_logits=(("tea", 1.5), ("soup", None)),
     )

@@ -1,5 +1,6 @@
 """Whatever a restless user might do in the window, chosen by a seeded random source."""
 
+from itertools import count
 from unittest.mock import patch
 
 from PySide6.QtCore import QPoint, Qt
@@ -49,6 +50,7 @@ NEVER = (
 class Restless:
     def __init__(self, window, random, models, folder, check):
         self.window, self.random, self.models, self.folder, self.check = window, random, models, folder, check
+        self.turns = count()
         self.weights = {
             self.button: 14, self.field: 14, self.slider: 8, self.choice: 6, self.figure: 14, self.keys: 4,
             self.command: 10, self.view: 10, self.undo: 7, self.model: 5, self.strip: 3, self.paste: 1,
@@ -68,7 +70,7 @@ class Restless:
         return patch.multiple(
             asking,
             choose=lambda _, question, *answers: self.random.choice([*answers, ""]),
-            file_to_save=lambda _, title, name, kinds: self.folder / f"saved{name[name.rindex('.') :]}",
+            file_to_save=lambda _, title, name, *kinds: self.folder / f"saved{name[name.rindex('.') :]}",
             file_to_open=lambda *_: None,
             line_of_text=lambda *_: "A title",
         )
@@ -139,7 +141,7 @@ class Restless:
     def view(self):
         menu = self.window.toolbar.view.menu()
         menu.aboutToShow.emit()
-        self.random.choice(menu.actions()).trigger()
+        menu.actions()[next(self.turns) % len(menu.actions())].trigger()
 
     def undo(self):
         press(self.window, *self.random.choices(["Ctrl+Z", "Ctrl+Z", "Ctrl+Y"], k=2))

@@ -1,10 +1,13 @@
 import errno
 import os
 
+import pytest
 from PIL import Image
 from pypdf import PdfReader
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.scene import Deck, Scene
 from tests.ui.driving import (
@@ -22,6 +25,7 @@ from tests.ui.driving import (
     type_into,
     until,
 )
+from ui.dialogs import asking
 from ui.state.work import Work
 
 THREE = Deck(scenes=tuple(Scene(title=title, logits=(("x", 1.0), ("y", 0.0))) for title in "ABC"))
@@ -177,3 +181,26 @@ def test_a_file_that_was_changed_meanwhile_is_not_overwritten_unasked(open_windo
     answers.extend(["Save as…", tmp_path / "other.toml"])
     assert window.filing.save()
     assert path.read_text() == "edited elsewhere" and window.filing.name == "other.toml"
+
+
+def test_scenes_whose_model_is_missing_can_be_left_out_of_an_export(open_window, answers, tmp_path):
+    window = open_window(Deck(scenes=(*THREE.scenes, Scene(model="gpt2"))))
+    press(window, "Ctrl+E")
+    choose(dialog_of(window).whole, "The whole deck (4)")
+    answers.extend(["Export the rest", tmp_path / "deck.pdf"])
+    click_button(dialog_of(window), "Save…")
+    assert len(PdfReader(tmp_path / "deck.pdf").pages) == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"), [("week 3.1", "week 3.1.toml"), ("a", "a.toml"), ("B.TOML", "B.TOML")]
+)
+def test_a_name_typed_into_the_real_dialog_gets_its_ending(qtbot, tmp_path, typed, saved):
+    def type_it():
+        dialog = QApplication.activeModalWidget()
+        dialog.selectFile(str(tmp_path / typed))
+        dialog.accept()
+
+    qtbot.addWidget(parent := QWidget())
+    QTimer.singleShot(0, type_it)
+    assert asking.file_to_save(parent, "Save", "lecture.toml", "Decks (*.toml)") == tmp_path / saved

@@ -211,3 +211,25 @@ def test_a_lesson_does_not_replace_the_remembered_logits(toy, open_window):
     enter(toy.sidebar.editor.rows[0].field, "9")
     toy.close()
     assert list(rows(open_window())) == ["a", "b", "c"]
+
+
+def test_edits_and_pins_are_there_again_after_a_tour_of_the_views(open_window, tiny):
+    scene = Scene(model=tiny, prompt="ab", edits=(("x", 2.0),), pins=("y",))
+    window = open_window(scene)
+    for title in ("Toy output head", "Attention", "Logits to draw"):
+        pick_from(window.toolbar.view.menu(), title)
+        settle(window)
+        assert window.live.shown
+    press(window, "Ctrl+2", "Ctrl+1")
+    assert window.document.scene == scene
+
+
+def test_dragging_a_third_token_leaves_the_ratio_of_two_alone(open_window):
+    logits = (("a", 7.2), ("b", 5.2), ("c", 1.0))
+    window = open_window(Scene(logits=logits, view="ratio", focus=("a", "b")))
+    view, start = window.canvas.viewport(), place_of(window.canvas, "logit", 2)
+    QTest.mousePress(view, LEFT, pos=start)
+    QTest.mouseMove(view, start + QPoint(300, 0))
+    QTest.mouseRelease(view, LEFT, pos=start + QPoint(300, 0))
+    settle(window)
+    assert next(iter(rows(window))) == "c" and "7.4×" in texts(window)

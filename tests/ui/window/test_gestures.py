@@ -67,7 +67,7 @@ def test_after_any_gesture_the_window_shows_the_scenes_numbers(open_window, inst
     with closing(Reader("cpu")) as reader:
 
         def checked(shower):
-            check(shower, reader, window.appearance.zoom)
+            check(shower, reader, window.appearance.figure_zoom)
 
         user = Restless(
             window, random.Random(int(os.environ.get("LOGITLAB_SEED", 0))), models, tmp_path, checked

@@ -109,5 +109,55 @@ def test_a_lesson_can_be_stepped_through_before_any_model_is_fetched(open_window
         assert presenter.document.scene == scene
         assert (presenter.live.shown is None) == scene.needs_model
         assert any("not on this machine" in text for text in texts(presenter)) == scene.needs_model
-        for _ in range(1 + bool(scene.hide) + (5 - scene.step) * (scene.view == "steps")):
+        reveals = bool(scene.hide) + (5 - scene.step) * (scene.view == "steps")
+        for _ in range(1 + reveals * (not scene.needs_model)):
             press(presenter, "Space")
+
+
+def test_an_answer_says_when_the_numbers_have_moved_under_it(window):
+    presenter = present(window)
+    press(presenter, "Space", "Space", "D")
+    assert "Blue, still." in texts(presenter)
+    enter(presenter.lectern.sliders["temperature"].field, "9")
+    settle(presenter)
+    assert "Before the changes: Blue, still." in texts(presenter)
+    press(presenter, "Ctrl+Z")
+    assert "Blue, still." in texts(presenter)
+
+
+def test_enter_in_a_views_own_field_gives_the_keys_back(open_window):
+    presenter = present(open_window(Deck(scenes=(Scene(logits=LOGITS, view="shift"), DECK.scenes[0]))))
+    enter(presenter.view_bar.numbers["shift"], "710")
+    press(presenter, "Space")
+    assert "One" in texts(presenter)
+
+
+@pytest.mark.parametrize("steps", range(5))
+def test_no_control_is_squeezed_by_larger_type(window, steps):
+    press(window, *["Ctrl+="] * steps)
+    presenter = present(window)
+    presenter.showNormal()
+    presenter.resize(1280, 720)
+    settle(presenter)
+    assert presenter.lectern.layout().minimumSize().width() <= presenter.width() == 1280
+
+
+def test_a_question_about_a_filter_leaves_the_softmax_on_show_and_does_not_grey_it(open_window):
+    window = open_window(Scene(logits=LOGITS, top_k=1, hide="kept"))
+    assert rows(window) == {"blue": ["2.0", "88.1%", "?"], "grey": ["0.0", "11.9%", "?"]}
+    assert {bar.role for bar in window.live.shown.bars.columns[1].bars} == {"softmax"}
+
+
+def test_a_guess_is_ranked_in_each_prompt_of_a_comparison(open_window, install_real):
+    install_real("distilgpt2")
+    scene = Scene(
+        view="compare", compare="prompt", values=("The sky is", "The cat sat"), guess="in", hide=True
+    )
+    assert "“The cat sat”: ␣in ranks 1 of 50,257." in texts(open_window(scene))
+
+
+def test_ctrl_plus_enlarges_the_rooms_figure_and_not_the_controls(window):
+    presenter = present(window)
+    size, units = presenter.canvas.size(), presenter.canvas.drawing.width
+    press(presenter, "Ctrl+=")
+    assert presenter.canvas.size() == size and presenter.canvas.drawing.width < units

@@ -34,7 +34,7 @@ def test_odd_prompts_get_a_hint_and_readable_chips(sky):
     type_into(sky, prompt.box, "The sky is ")
     assert prompt.chips.labels[-1] == "␣" and "ends in a space" in prompt.hint.text()
     type_into(sky, prompt.box, "")
-    assert prompt.chips.labels == ["⟨end of text⟩"] and "start token" in prompt.hint.text()
+    assert prompt.chips.labels == ["⟨start of text⟩"] and "start token" in prompt.hint.text()
     prompt.box.insertPlainText("🤗\n")
     settle(sky)
     assert prompt.chips.labels == ["⟨F0 9F⟩", "⟨A4⟩", "⟨97⟩", "↵"] and prompt.hint.isHidden()

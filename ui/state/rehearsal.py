@@ -1,0 +1,22 @@
+"""The presenter's own copy of the work."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from engine.limits import MAX_TITLE
+from ui.state.document import Document
+from ui.state.work import Work
+
+BEFORE = "Before the changes: "
+MOVE_NO_NUMBER = ("answer", "hide", "guess", "step", "draw", "used", "pins", "rows")
+
+
+class Rehearsal(Document):
+    """Once the numbers are played with, a scene's answer may be untrue of them, and so it says."""
+
+    def apply(self, work: Work, gesture: Hashable = None) -> None:
+        if (stored := work.stored) and stored.answer:
+            same = work.scene.but(**{key: getattr(stored, key) for key in MOVE_NO_NUMBER}) == stored
+            answer = stored.answer if same else (BEFORE + stored.answer)[:MAX_TITLE]
+            work = replace(work, scene=work.scene.but(answer=answer))
+        super().apply(work, gesture)
