@@ -1,6 +1,5 @@
-"""The window's rows: frames, a key at the end of a long prompt, long decks, memory and rest."""
+"""The window's rows: frames, a key at the end of a long prompt, long decks, and rest."""
 
-import gc
 import random
 import tempfile
 import time
@@ -17,11 +16,10 @@ from PySide6.QtWidgets import QApplication
 from engine.formats.decks import save_deck
 from engine.scene import Deck, Scene
 from tests.benchmarks import peer_transformers
-from tests.benchmarks.measuring import MODEL, OURS, Row, timed
+from tests.benchmarks.measuring import OURS, Row, timed
 from tests.benchmarks.peer_transformers import TRANSFORMERS
 from tests.benchmarks.scratch import window_on
 from tests.ui.driving import LEFT, place_of, settle, until
-from tests.ui.window.gestures import Restless
 from ui.state.work import Work
 
 BARE = "bare pyqtgraph"
@@ -160,25 +158,6 @@ def decks(setup):
             )
 
 
-def gestures(setup):
-    """The first fifth fills the bounded caches: undo, readings, thumbnails and glyphs."""
-    total = 1000 if setup.quick else 10_000
-    with window_on(Work(SKY), setup) as window, tempfile.TemporaryDirectory() as folder:
-        user = Restless(window, random.Random(0), [MODEL], Path(folder), lambda _: None)
-        used = []
-        with user.answering():
-            for _ in range(5):
-                for _ in range(total // 5):
-                    user.act()
-                window.document.show(SKY.but(prompt=f"Checkpoint {len(used)}"))
-                settle(window)
-                gc.collect()
-                used.append(psutil.Process().memory_info().rss / 1e6)
-    for fifth in (3, 5):
-        samples = {OURS: [used[fifth - 1]], f"after {total // 5:,}": [used[0]]}
-        yield Row(f"Memory after {total * fifth // 5:,} random gestures", samples, unit="MB")
-
-
 def idle(setup):
     with window_on(Work(SKY), setup) as window:
         window.canvas.setFocus()  # A text field's cursor blinks.
@@ -193,4 +172,4 @@ def idle(setup):
     yield Row(f"Processor time in 3 s at rest, with {len(running)} timers running", {OURS: [used * 1000]})
 
 
-BENCHMARKS = {"frames": frames, "keypress": keypress, "decks": decks, "gestures": gestures, "idle": idle}
+BENCHMARKS = {"frames": frames, "keypress": keypress, "decks": decks, "idle": idle}

@@ -1,0 +1,51 @@
+"""Memory over many random gestures, in a process that holds nothing of the other rows'."""
+
+import gc
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+
+from engine.scene import Scene
+from tests.benchmarks.measuring import MODEL, OURS, Row, Setup, python
+from tests.benchmarks.scratch import window_on
+from tests.ui.driving import settle
+from tests.ui.window.gestures import Restless
+from ui.state.work import Work
+
+PARTS = 5
+
+
+def gestures(setup):
+    """The first part fills the caches, which are all bounded: undo, readings, thumbnails and glyphs."""
+    part = 200 if setup.quick else 2000
+    printed = python("-m", __name__, setup.provider, setup.threads, part, QT_QPA_PLATFORM="offscreen")
+    first, *later = (int(line) / 1e6 for line in printed.split())
+    for done, used in enumerate(later, 2):
+        yield Row(
+            f"Memory after {done * part:,} gestures", {OURS: [used], f"after {part:,}": [first]}, unit="MB"
+        )
+
+
+def _print_memory(provider, threads, part):
+    setup = Setup(provider, int(threads), quick=False)
+    with window_on(Work(Scene()), setup) as window, tempfile.TemporaryDirectory() as folder:
+        user = Restless(window, random.Random(0), [MODEL], Path(folder), lambda _: None)
+        with user.answering():
+            for checkpoint in range(PARTS):
+                for _ in range(int(part)):
+                    user.act()
+                window.document.show(
+                    Scene(prompt=f"Checkpoint {checkpoint}")
+                )  # Always with one model loaded.
+                settle(window)
+                gc.collect()
+                print(psutil.Process().memory_info().rss)
+
+
+BENCHMARKS = {"gestures": gestures}
+
+if __name__ == "__main__":
+    _print_memory(*sys.argv[1:])
