@@ -37,8 +37,10 @@ class Feed(QObject):
     def ask(self, asker: Hashable, queries: Queries, *, urgent: bool = True) -> None:
         """An urgent request is for what is on screen. Its models stay loaded, and no others."""
         era = self._era
-        if urgent:
-            self._models = {query.model for query in queries}
+        if urgent and self._models != (models := {query.model for query in queries}):
+            self._models = models
+            # A reading holds on to its model's vocabulary, which is tens of megabytes.
+            self._readings = OrderedDict(item for item in self._readings.items() if item[0].model in models)
         self._worker.ask(
             asker, queries, lambda answer: self._arrived.emit(era, queries, answer), urgent=urgent
         )

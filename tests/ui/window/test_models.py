@@ -1,5 +1,7 @@
+import gc
 import shutil
 import time
+import weakref
 
 from engine.scene import Deck, Scene
 from models import install, store
@@ -93,3 +95,16 @@ def test_two_models_are_compared_from_the_view_bar(sky, install_real):
     choose(sky.view_bar.comparison.varied, "Model")
     settle(sky)
     assert {"DistilGPT-2", "SmolLM2-135M", "logit 25.9"} <= set(texts(sky))
+
+
+def test_switching_models_lets_go_of_all_of_the_old_one(open_window, tiny, tmp_path):
+    other = install.add(str(write_tiny(tmp_path / "other", "llama")))
+    window = open_window(Scene(model=tiny))
+    old = weakref.ref(window.live.shown.snapshots[0].tokens)
+    pick_from(window.toolbar.model.menu(), other)
+    settle(window)
+    for prompt in "abcd":  # The engine remembers the last four sets of logits.
+        window.document.change(prompt=prompt)
+        settle(window)
+    gc.collect()
+    assert old() is None
