@@ -5,9 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from engine.prediction import ModelFacts, Prediction
 from engine.runtime.decoder import Decoder
+from engine.runtime.memory import keep_large_blocks_apart, return_freed_memory
 from engine.runtime.providers import ORT_NAMES, PROVIDERS, title_of
 from engine.runtime.selection import choose, on_cpu
-from engine.runtime.sessions import cause_of, new_run_options, return_freed_memory
+from engine.runtime.sessions import cause_of, new_run_options
 from engine.runtime.vocabulary import Vocabulary
 from engine.runtime.weights import Head
 from models import store
@@ -24,6 +25,7 @@ class LanguageModel:
             raise UserError(f"There is no provider {provider!r}. Choose one of {', '.join(PROVIDERS)}.")
         if threads is not None and not 1 <= threads <= MAX_THREADS:
             raise UserError(f"threads is {threads}, but it must be between 1 and {MAX_THREADS:,}.")
+        keep_large_blocks_apart()
         self._folder, self._threads = store.sound_folder(name), threads
         self._design = design = stored_design(self._folder)
         self.facts = _facts(name, design)

@@ -1,6 +1,5 @@
 """Opens ONNX Runtime sessions, with the settings that each provider needs."""
 
-import ctypes
 import os
 import re
 import sys
@@ -66,13 +65,6 @@ def open_session(graph: Path, choice: str, threads: int | None, brief: bool = Fa
 
 def new_run_options() -> RunOptions:
     return ort.RunOptions()
-
-
-def return_freed_memory() -> None:
-    """glibc keeps a closed session's hundreds of megabytes for later, unless it is told not to."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # Other C libraries have no such function.
-            ctypes.CDLL(None).malloc_trim(0)
 
 
 def cause_of(error: Exception) -> str:

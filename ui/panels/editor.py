@@ -32,6 +32,7 @@ from ui.views.axes import FAR
 from ui.views.numbers import counted
 from ui.views.sheet import Axis
 
+SPARE_ROWS = 20
 SEVERAL_CELLS = re.compile(r"\S.*[\t\n=\[,;:].*\d|[\[{].*\d", re.DOTALL)
 ONE_NUMBER = re.compile(r"\s*\S?[\d.,]+\s*")
 
@@ -109,6 +110,9 @@ class Editor(QWidget):
             self._axis = slider_axis([marks.own_logit(snapshot, id) for id in self.ids])
         while len(self.rows) < len(self.ids):
             self._add_row()
+        while len(self.rows) > len(self.ids) + SPARE_ROWS:
+            self.rows[-1].hide()
+            self.rows.pop().deleteLater()
         for place, line in enumerate(self.rows):
             if snapshot and place < len(self.ids):
                 line.show_token(snapshot, self.ids[place], self._axis, marks.can_edit(scene))
