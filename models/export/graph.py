@@ -7,7 +7,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from models.design import Place
+from models.design import FLOAT_BYTES, Place
 from models.manifest import WEIGHTS
 
 OPSET = 20
@@ -22,6 +22,7 @@ class Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
         self._outputs: list[onnx.ValueInfoProto] = []
+        self._layout = layout
         self._tensors = {name: _on_disk(name, place) for name, place in layout.items()}
 
     def __call__(self, operator: str, *inputs: Value, **attributes: Any) -> Value:
@@ -35,6 +36,17 @@ class Graph:
 
     def split(self, value: Value, lengths: Value) -> list[Value]:
         return self._add("Split", [value, lengths], 2, {"axis": -1})
+
+    def narrow_products(self, x: Value, weight: str, width: int) -> list[tuple[Value, Value]]:
+        """Pairs of up to `width` columns of `x` and as many rows of the weight. Their products add up."""
+        offset, (rows, columns) = self._layout[weight]
+        lengths = {start: min(width, rows - start) for start in range(0, rows, width)}
+        parts = self._add("Split", [x, self.integers(*lengths.values())], len(lengths), {"axis": -1})
+        del self._tensors[weight]
+        for start, length in lengths.items():
+            place = Place(offset + start * columns * FLOAT_BYTES, (length, columns))
+            self._tensors[f"{weight}.{start}"] = _on_disk(f"{weight}.{start}", place)
+        return [(part, f"{weight}.{start}") for part, start in zip(parts, lengths, strict=True)]
 
     def reshape(self, value: Value, *shape: int) -> Value:
         return self("Reshape", value, self.integers(*shape))

@@ -10,6 +10,11 @@ from onnx import TensorProto
 from models.design import Design
 from models.export.graph import Graph, Value
 
+# Rows that lie a whole number of 4 kB pages apart all compete for one set of a CPU's first cache, which makes
+# a product half as slow again. Such a product is taken in narrower parts.
+PAGE_FLOATS = 1024
+NARROW = 1536
+
 
 def build_graph(design: Design) -> bytes:
     return _Transformer(design).build()
@@ -99,9 +104,13 @@ class _Transformer:
         )
 
     def linear(self, name: str, x: Value) -> Value:
-        if f"{name}.bias" in self.op:
-            return self.op("Gemm", x, f"{name}.weight", f"{name}.bias")
-        return self.op("MatMul", x, f"{name}.weight")
+        op, weight = self.op, f"{name}.weight"
+        inputs, _ = self.design.matrices[name.partition(".")[2]]
+        total = f"{name}.bias" if f"{name}.bias" in op else ""
+        crowded = inputs > NARROW and inputs % PAGE_FLOATS == 0
+        for pair in op.narrow_products(x, weight, NARROW) if crowded else [(x, weight)]:
+            total = op("Gemm", *pair, total) if total else op("MatMul", *pair)
+        return total
 
     def heads(self, name: str, x: Value, count: int) -> Value:
         return self.op.reshape(self.linear(name, x), -1, count, self.design.d_head)

@@ -1,14 +1,17 @@
 import json
 import os
 import random
+import shutil
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from engine.runtime.model import LanguageModel
+from engine.runtime.selection import on_cpu
 from models import store
 from models.catalogue import CATALOGUE
+from models.design import stored_design
 from models.errors import UserError
 from models.install import add, fetch
 from models.packs import pack
@@ -56,6 +59,16 @@ def test_packs_of_format_1_still_give_their_logits(architecture):
     answer = json.loads((SAMPLES / "answers.json").read_text())[architecture]
     model = LanguageModel(add(str(SAMPLES / f"format-1-{architecture}.logitlab-model")), "cpu")
     assert model.predict(answer["ids"]).logits[:8] == pytest.approx(answer["first_logits"], abs=5e-4)
+
+
+@pytest.mark.parametrize("architecture", ["gpt2", "llama"])
+def test_a_model_that_was_installed_in_format_1_still_runs_on_the_graph_of_that_time(architecture):
+    answer = json.loads((SAMPLES / "answers.json").read_text())[architecture]
+    folder = store.folder_of(add(str(SAMPLES / f"format-1-{architecture}.logitlab-model")))
+    shutil.copyfile(SAMPLES / f"format-1-{architecture}.graph", folder / "model.onnx")
+    decoder = on_cpu(folder, stored_design(folder), 1)
+    decoder.predict(answer["ids"][:-1])
+    assert decoder.predict(answer["ids"]).logits[:8] == pytest.approx(answer["first_logits"], abs=5e-4)
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,8 @@ from tests.tiny_models import SIZE, sentencepiece_tokenizer, write_tiny
 
 VARIANTS = {
     "gpt2": ("gpt2", {}),
+    "gpt2 with an MLP that is taken in parts": ("gpt2", {"n_inner": 4096}),
+    "llama with an MLP that is taken in parts": ("llama", {"intermediate_size": 2048}),
     "gpt2 untied, float16": ("gpt2", {"tie_word_embeddings": False, "dtype": "float16", "n_inner": 20}),
     "gpt2 with one layer": ("gpt2", {"n_layer": 1, "layer_norm_epsilon": 0.1}),
     "llama": ("llama", {}),
