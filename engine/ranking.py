@@ -7,14 +7,20 @@ import numpy as np
 
 from engine.softmax import Ids, Logits, Shares, softmax
 
+MOST_MOVED = 100  # Past this many changed logits, sorting afresh is as quick.
+LANES_EACH = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     logits: Logits  # [vocabulary], by id
+    near: "Ranking | None" = None  # If only a few logits differ from its, the rest keep their order.
 
     @cached_property
     def ids(self) -> Ids:
         """By falling logit. A tie goes to the lower id."""
+        if self.near and len(moved := np.flatnonzero(self.logits != self.near.logits)) <= MOST_MOVED:
+            return self._reordered(self.near, moved)
         # A radix sort on the two halves of a float32's bits, which is all that a model's logits have.
         # NumPy sorts 16-bit numbers that way, several times faster than floats.
         with np.errstate(over="ignore", under="ignore"):
@@ -26,6 +32,20 @@ class Ranking:
         if (falling[1:] > falling[:-1]).any():  # Some differ only beyond float32's digits.
             return ids[np.argsort(-falling, kind="stable")]
         return ids
+
+    @property
+    def is_sorted(self) -> bool:
+        return "ids" in vars(self)
+
+    def first(self, count: int) -> Ids:
+        """The start of `ids`. If that is not known yet, a few are found without sorting all."""
+        lanes = LANES_EACH * count
+        if self.is_sorted or not 0 < lanes < len(self.logits) // LANES_EACH:
+            return self.ids[:count]
+        # Deal the logits into lanes. At least `count` logits reach the count-th best of the lanes' leaders.
+        leaders = self.logits[: len(self.logits) // lanes * lanes].reshape(-1, lanes).max(axis=0)
+        ids = np.flatnonzero(self.logits >= np.sort(leaders)[-count])
+        return ids[np.argsort(-self.logits[ids], kind="stable")[:count]]
 
     @cached_property
     def falling(self) -> Logits:
@@ -46,3 +66,11 @@ class Ranking:
         ranks = np.empty_like(self.ids)
         ranks[self.ids] = np.arange(1, len(ranks) + 1)
         return ranks
+
+    def _reordered(self, near: "Ranking", moved: Ids) -> Ids:
+        moved = moved[np.argsort(-self.logits[moved], kind="stable")]
+        left = near.ranks[moved] - 1
+        ids, rising = np.delete(near.ids, left), -np.delete(near.falling, left)
+        starts, stops = (np.searchsorted(rising, -self.logits[moved], side) for side in ("left", "right"))
+        among_ties = [np.searchsorted(ids[a:b], id) for a, b, id in zip(starts, stops, moved, strict=True)]
+        return np.insert(ids, starts + np.array(among_ties, np.intp), moved)

@@ -73,7 +73,7 @@ class Reader:
             raise UserError(
                 f"written has the token {max(query.written)}, which {model.facts.title} does not have."
             )
-        prompt_ids = (*vocabulary.opening, *vocabulary.encode(query.prompt))
+        prompt_ids = model.prompt_ids(query.prompt)
         start = prompt_ids or (vocabulary.start_id,)
         dropped = dropped_count(len(start), len(query.written), model.facts.context)
         ids = (start + query.written)[dropped:]

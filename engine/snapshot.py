@@ -95,7 +95,7 @@ class Snapshot:
         marked = {*self.pins, *self.edits, *self.focus, *self.guess[:1]}
         if self.winner is not None:
             marked.add(self.winner)
-        top: list[int] = self.ranking.ids[:count].tolist()
+        top: list[int] = self.ranking.first(count).tolist()
         return top + sorted(marked.difference(top), key=lambda id: (-self.ranking.logits[id], id))
 
     def others(self, rows: Sequence[int]) -> NDArray[np.bool_]:
@@ -149,7 +149,7 @@ def _edited(ranking: Ranking, edits: tuple[tuple[int, float], ...], shift: float
         logit = float(logits[id])
         banned = -np.inf in (logit, amount)
         logits[id] = -np.inf if banned else np.clip(logit + amount, -sampling.LARGEST, sampling.LARGEST)
-    edited = Ranking(logits)
+    edited = Ranking(logits, near=ranking)
     if not edited.allowed:
         raise UserError("Every token is banned, so none can be drawn. Lift at least one ban.")
     return edited
@@ -158,4 +158,4 @@ def _edited(ranking: Ranking, edits: tuple[tuple[int, float], ...], shift: float
 @lru_cache(maxsize=4)
 def _penalised(ranking: Ranking, seen: tuple[int, ...], penalties: tuple[float, float, float]) -> Ranking:
     counts = np.bincount(seen, minlength=len(ranking.logits))
-    return Ranking(sampling.penalised(ranking.logits, counts, *penalties))
+    return Ranking(sampling.penalised(ranking.logits, counts, *penalties), near=ranking)

@@ -23,6 +23,10 @@ class State:
     temperature: float
     vocabulary_size: int
 
+    @property
+    def count(self) -> int:
+        return len(self.ids)
+
     @cached_property
     def shares(self) -> Shares:
         return softmax(self.logits, self.temperature)
@@ -47,6 +51,39 @@ class State:
     def only(self, places: slice | Ids) -> "State":
         return State(self.ids[places], self.logits[places], self.temperature, self.vocabulary_size)
 
+    def at(self, temperature: float) -> "State":
+        return State(self.ids, self.logits, temperature, self.vocabulary_size)
+
+
+class _Uncut(State):
+    """Every token that is not banned. They are sorted only on demand, as top-k and greedy need but a few."""
+
+    _ranking: Ranking
+
+    def __init__(self, ranking: Ranking, temperature: float) -> None:
+        vars(self).update(_ranking=ranking, temperature=temperature, vocabulary_size=len(ranking.logits))
+
+    @property
+    def ids(self) -> Ids:
+        return self._ranking.ids[: self.count]
+
+    @property
+    def logits(self) -> Logits:
+        return self._ranking.falling[: self.count]
+
+    @property
+    def count(self) -> int:
+        return self._ranking.allowed
+
+    def only(self, places: slice | Ids) -> State:
+        if not isinstance(places, slice) or places != slice(places.stop) or self._ranking.is_sorted:
+            return super().only(places)
+        ids = self._ranking.first(len(range(self.count)[places]))
+        return State(ids, self._ranking.logits[ids], self.temperature, self.vocabulary_size)
+
+    def at(self, temperature: float) -> State:
+        return _Uncut(self._ranking, temperature)
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
@@ -61,7 +98,7 @@ class Stage:
 
     @property
     def cut_count(self) -> int:
-        return len(self.before.ids) - len(self.after.ids)
+        return self.before.count - self.after.count
 
     @cached_property
     def cut_share(self) -> float:
@@ -79,8 +116,7 @@ class Stage:
 
 
 def run_stages(ranking: Ranking, scene: Scene) -> tuple[Stage, ...]:
-    allowed = slice(ranking.allowed)
-    state = State(ranking.ids[allowed], ranking.falling[allowed], 1.0, len(ranking.logits))
+    state: State = _Uncut(ranking, 1.0)
     stages = []
     for name in scene.stage_order:
         value = getattr(scene, name)
@@ -94,7 +130,7 @@ def _apply(name: StageName, value: float, state: State) -> State:
         case "temperature" if value == 0:
             return state.only(sampling.top_k(1))
         case "temperature":
-            return State(state.ids, state.logits, value, state.vocabulary_size)
+            return state.at(value)
         case "top_k":
             return state.only(sampling.top_k(int(value)))
         case "top_p":

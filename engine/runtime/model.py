@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 from engine.prediction import ModelFacts, Prediction
 from engine.runtime.decoder import Decoder
@@ -35,6 +36,7 @@ class LanguageModel:
             vocabulary = beside.submit(Vocabulary, self._folder, design)
             decoder, self.fallback = choose(self._folder, design, provider, threads)
         self.vocabulary = vocabulary.result()
+        self.prompt_ids = lru_cache(maxsize=4)(self.vocabulary.as_prompt)  # Writing on asks at every token.
         self.provider: str = decoder.session.get_providers()[0]
         self._decoder: Decoder | None = decoder
         self._options = new_run_options()

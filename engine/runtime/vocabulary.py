@@ -25,6 +25,9 @@ class Vocabulary:
         text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         return self._encode(text) if text else []
 
+    def as_prompt(self, text: str) -> tuple[int, ...]:
+        return (*self.opening, *self.encode(text))
+
     def piece(self, id: int) -> bytes:
         return self._pieces[id]
 

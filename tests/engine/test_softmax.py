@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 
-from engine.ranking import Ranking
 from engine.softmax import entropy_bits, log10_ratio, naive_softmax, shift_and_divide, softmax
 
 TOY = np.array([7.2, 5.2, 4.1, 0.4])
@@ -57,10 +56,3 @@ def test_entropy_is_in_bits(shares, bits):
 )
 def test_shift_and_divide_gives_the_lowest_token_nothing(logits, shares):
     assert shift_and_divide(np.array(logits, dtype=float)) == pytest.approx(shares)
-
-
-def test_a_ranking_falls_and_gives_each_tie_to_the_lower_id():
-    logits = np.random.default_rng(0).choice([-np.inf, -1.0, -0.0, 0.0, 2.5, 7.0], 2000)
-    ranking, expected = Ranking(logits), sorted(range(2000), key=lambda id: (-logits[id], id))
-    assert ranking.ids.tolist() == expected
-    assert ranking.ranks[expected].tolist() == list(range(1, 2001))

@@ -19,7 +19,7 @@ def models(monkeypatch):
     seen = SimpleNamespace(log=[], running=threading.Event(), release=Queue())
 
     class Model:
-        vocabulary = SimpleNamespace(encode=list, opening=())
+        vocabulary, prompt_ids = None, tuple
         facts, head, fallback = SimpleNamespace(context=99), None, ""
 
         def __init__(self, name, provider, threads):
