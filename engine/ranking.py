@@ -1,7 +1,7 @@
 """One set of logits, sorted once, so that no dial has to sort."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -60,6 +60,9 @@ class Ranking:
     def softmax(self) -> Shares:
         return softmax(self.logits)
 
+    def softmax_at(self, temperature: float) -> Shares:
+        return self.softmax if temperature == 1 else _softmax_at(self, temperature)
+
     @cached_property
     def ranks(self) -> Ids:
         """By id, counted from 1."""
@@ -74,3 +77,8 @@ class Ranking:
         starts, stops = (np.searchsorted(rising, -self.logits[moved], side) for side in ("left", "right"))
         among_ties = [np.searchsorted(ids[a:b], id) for a, b, id in zip(starts, stops, moved, strict=True)]
         return np.insert(ids, starts + np.array(among_ties, np.intp), moved)
+
+
+@lru_cache(maxsize=4)  # One for each panel of a comparison. While a filter is dragged, none changes.
+def _softmax_at(ranking: Ranking, temperature: float) -> Shares:
+    return softmax(ranking.logits, temperature)

@@ -12,7 +12,7 @@ from engine.origin import Origin, origin_of
 from engine.ranking import Ranking
 from engine.reading import Query, Reading, query_of
 from engine.scene import Scene, Text
-from engine.softmax import Ids, Shares, softmax
+from engine.softmax import Ids, Shares
 from engine.stages import Stage, State, run_stages
 from engine.tokens import Tokens, find, guessed, text_of
 from models.errors import UserError
@@ -46,9 +46,7 @@ class Snapshot:
     @cached_property
     def tempered(self) -> Shares:
         """Softmax at the scene's temperature, with no filter."""
-        if self.scene.temperature == 1:
-            return self.penalised.softmax
-        return softmax(self.penalised.logits, self.scene.temperature)
+        return self.penalised.softmax_at(self.scene.temperature)
 
     @cached_property
     def draw(self) -> draws.Draw | None:

@@ -1,6 +1,6 @@
 """Runs the dials in the scene's order, and keeps the state after each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +22,7 @@ class State:
     logits: Logits
     temperature: float
     vocabulary_size: int
+    earlier: Shares | None = None  # These tokens' shares before the last cut, if they were worked out.
 
     @property
     def count(self) -> int:
@@ -29,7 +30,10 @@ class State:
 
     @cached_property
     def shares(self) -> Shares:
-        return softmax(self.logits, self.temperature)
+        if self.earlier is None:
+            return softmax(self.logits, self.temperature)
+        shares: Shares = self.earlier / self.earlier.sum()
+        return shares
 
     @cached_property
     def probability(self) -> Shares:
@@ -50,6 +54,10 @@ class State:
 
     def only(self, places: slice | Ids) -> "State":
         return State(self.ids[places], self.logits[places], self.temperature, self.vocabulary_size)
+
+    def shared_among(self, places: slice | Ids) -> "State":
+        """As `only`, but scaling up the shares that are left, which needs no exponential."""
+        return replace(self.only(places), earlier=self.shares[places])
 
     def at(self, temperature: float) -> "State":
         return State(self.ids, self.logits, temperature, self.vocabulary_size)
@@ -74,6 +82,18 @@ class _Uncut(State):
     @property
     def count(self) -> int:
         return self._ranking.allowed
+
+    @cached_property
+    def shares(self) -> Shares:
+        return self.probability[self.ids]
+
+    @cached_property
+    def probability(self) -> Shares:
+        return self._ranking.softmax_at(self.temperature)
+
+    @cached_property
+    def kept(self) -> NDArray[np.bool_]:
+        return self._ranking.logits > -np.inf
 
     def only(self, places: slice | Ids) -> State:
         if not isinstance(places, slice) or places != slice(places.stop) or self._ranking.is_sorted:
@@ -110,8 +130,10 @@ class Stage:
         """Whether a cut token has the very logit of a kept one."""
         if not self.cut_count:
             return False
-        kept = self.after.kept[self.before.ids]
-        edges = np.flatnonzero(kept[1:] != kept[:-1])
+        edges = np.array([self.after.count - 1])
+        if self.after.ids[-1] != self.before.ids[edges[0]]:  # It cut more than a tail.
+            kept = self.after.kept[self.before.ids]
+            edges = np.flatnonzero(kept[1:] != kept[:-1])
         return bool((self.before.logits[edges] == self.before.logits[edges + 1]).any())
 
 
@@ -134,8 +156,8 @@ def _apply(name: StageName, value: float, state: State) -> State:
         case "top_k":
             return state.only(sampling.top_k(int(value)))
         case "top_p":
-            return state.only(sampling.top_p(state.shares, value))
+            return state.shared_among(sampling.top_p(state.shares, value))
         case "min_p":
-            return state.only(sampling.min_p(state.shares, value))
+            return state.shared_among(sampling.min_p(state.shares, value))
         case "typical_p":
-            return state.only(sampling.typical_p(state.shares, value))
+            return state.shared_among(sampling.typical_p(state.shares, value))

@@ -96,6 +96,14 @@ def test_a_cut_between_equal_logits_is_reported(k, tie):
     assert any(stage.broke_a_tie for stage in from_logits([3, 2, 2, 1], top_k=k).stages) is tie
 
 
+@pytest.mark.parametrize(("p", "kept", "tie"), [(0.2, [1], True), (0.5, [1, 2], False)])
+def test_a_tie_is_also_reported_where_typical_p_cuts_the_leader(p, kept, tie):
+    # The entropy is 1.85 bits, and the surprises are 1.32, 2, 2 and 3.32.
+    snapshot = from_shares([0.4, 0.25, 0.25, 0.1], typical_p=p)
+    assert snapshot.final.ids.tolist() == kept
+    assert any(stage.broke_a_tie for stage in snapshot.stages) is tie
+
+
 @pytest.mark.parametrize(
     ("dials", "logits"),
     [
