@@ -1,5 +1,6 @@
 """Bar charts side by side, on shared rows."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ui.charts.drawing import Box, Drawing, Rect, Scale, Spot, Stroke
@@ -13,6 +14,13 @@ TICKS_HEIGHT = 22
 APART = 6
 LEAST_ROW, EASY_ROW, MOST_ROW = 13, 22, 88
 LEAST_COLUMN = 150
+PARTS_KEPT = 16  # A dial leaves some columns as they were, and those are not laid out again.
+
+
+class _Lane(NamedTuple):
+    rect: Rect
+    id: int | None
+    key: object
 
 
 class _Heads(NamedTuple):
@@ -54,33 +62,48 @@ def draw(drawing: Drawing, bars: Bars, area: Rect, least_gutter: float) -> float
     pitch = min(MOST_ROW, (area.height - heads.height - _foot(bars)) / len(rows))
     size = min(size, _type_size(pitch, narrow))
     top = area.y + heads.height
-    lanes = [
-        Rect(area.x, top + n * pitch + APART * row.apart, area.width, pitch) for n, row in enumerate(rows)
-    ]
-    keys = [("apart", n - len(rows)) if row.apart else (row.label, row.id) for n, row in enumerate(rows)]
-
-    for row, lane, key in zip(rows, lanes, keys, strict=True):
-        _row_label(drawing, row, lane, gutter, size, key)
-        if row.id is not None:
-            drawing.spots.append(Spot(lane, "row", row.id, bars.columns[0].panel))
+    lanes = tuple(
+        _Lane(
+            Rect(area.x, top + n * pitch + APART * row.apart, area.width, pitch),
+            row.id,
+            ("apart", n - len(rows)) if row.apart else (row.label, row.id),
+        )
+        for n, row in enumerate(rows)
+    )
+    drawing.add(_gutter(rows, lanes, gutter, size, bars.columns[0].panel))
     for number, column in enumerate(bars.columns):
         left = area.x + gutter + number * (width + GAP)
         drawing.write_lines(heads.titles[number], left, area.y, heads.size, "ink", True)
         drawing.write_lines(heads.subtitles[number], left, area.y + heads.titles_height, heads.small, "muted")
-        scale = Scale(column.axis, left, left + width - _text_room(column, size, width))
-        drawing.grounds.append(Stroke(((left, top), (left, lanes[-1].bottom)), "grid"))
-        drawing.write_ticks(
-            scale, lanes[-1].bottom + TICKS_HEIGHT / 2 + 1, TICK, Rect(left - 10, 0, width + 4, 0)
-        )
-        for row, lane, key, bar in zip(rows, lanes, keys, column.bars, strict=True):
-            cell = Rect(left, lane.y, width, pitch)
-            if bar:
-                _bar(drawing, bar, cell, scale, size, (column.kind, column.panel, number, key))
-            if row.id is not None and (column.kind == "logits" or column.panel):
-                drawing.spots.append(
-                    Spot(cell, "logit" if column.kind == "logits" else "row", row.id, column.panel, scale)
-                )
+        drawing.add(_column(column, number, lanes, Rect(left, top, width, pitch), size))
     return gutter
+
+
+@lru_cache(maxsize=PARTS_KEPT)
+def _gutter(rows: tuple[Row, ...], lanes: tuple[_Lane, ...], gutter: float, size: int, panel: int) -> Drawing:
+    part = Drawing(0, 0)
+    for row, (lane, id, key) in zip(rows, lanes, strict=True):
+        _row_label(part, row, lane, gutter, size, key)
+        if id is not None:
+            part.spots.append(Spot(lane, "row", id, panel))
+    return part
+
+
+@lru_cache(maxsize=PARTS_KEPT)
+def _column(column: Column, number: int, lanes: tuple[_Lane, ...], first_cell: Rect, size: int) -> Drawing:
+    part, (left, top, width, pitch), bottom = Drawing(0, 0), first_cell, lanes[-1].rect.bottom
+    scale = Scale(column.axis, left, left + width - _text_room(column, size, width))
+    part.grounds.append(Stroke(((left, top), (left, bottom)), "grid"))
+    part.write_ticks(scale, bottom + TICKS_HEIGHT / 2 + 1, TICK, Rect(left - 10, 0, width + 4, 0))
+    for (lane, id, key), bar in zip(lanes, column.bars, strict=True):
+        cell = Rect(left, lane.y, width, pitch)
+        if bar:
+            _bar(part, bar, cell, scale, size, (column.kind, column.panel, number, key))
+        if id is not None and (column.kind == "logits" or column.panel):
+            part.spots.append(
+                Spot(cell, "logit" if column.kind == "logits" else "row", id, column.panel, scale)
+            )
+    return part
 
 
 def _type_size(pitch: float, narrow: float) -> int:

@@ -130,6 +130,14 @@ class Drawing:
     labels: list[Label] = field(default_factory=list)
     spots: list[Spot] = field(default_factory=list)
 
+    def add(self, part: "Drawing") -> None:
+        self.grounds += part.grounds
+        self.bars += part.bars
+        self.traces += part.traces
+        self.marks += part.marks
+        self.labels += part.labels
+        self.spots += part.spots
+
     def write(
         self,
         text: str,

@@ -1,4 +1,7 @@
-"""The pyqtgraph items that paint a Drawing. One item draws a whole layer, and is changed in place."""
+"""The pyqtgraph items that paint a Drawing. One item draws a whole layer, and is changed in place.
+
+Their view repaints itself. Items tell the scene of no change, or it would flush the window a second time.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,6 +16,8 @@ import pyqtgraph as pg
 from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
 from ui.charts.theme import Theme
 from ui.charts.type import font
+
+NO_PEN, NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 
 
 @lru_cache(maxsize=128)
@@ -38,7 +43,6 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
             self.prepareGeometryChange()
             self._bounds = bounds
         self._content = shapes, labels, theme
-        self.update()
 
     def boundingRect(self) -> QRectF:
         return self._bounds
@@ -49,8 +53,7 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
         shapes, labels, theme = self._content
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-        for shape in shapes:
-            _paint_shape(painter, shape, theme)
+        _paint_shapes(painter, shapes, theme)
         style, role = None, None
         for label in labels:
             if label.backed:
@@ -64,18 +67,19 @@ class MarksItem(pg.GraphicsObject):  # type: ignore[misc]
             painter.drawText(QPointF(label.rect.x, label.baseline), label.text)
 
 
-def _paint_shape(painter: QPainter, shape: Box | Stroke, theme: Theme) -> None:
-    width = 1.2 * shape.hollow if isinstance(shape, Box) else shape.width
-    if width:
-        painter.setPen(_pen(theme, shape.role, width, shape.dashes if isinstance(shape, Stroke) else ()))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    else:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.brushes[shape.role])
-    if isinstance(shape, Box):
-        painter.drawRoundedRect(QRectF(*shape.rect), shape.radius, shape.radius)
-    else:
-        (painter.drawPolyline if width else painter.drawPolygon)([QPointF(*point) for point in shape.points])
+def _paint_shapes(painter: QPainter, shapes: Sequence[Box | Stroke], theme: Theme) -> None:
+    in_hand = None
+    for shape in shapes:
+        width, dashes = (1.2 * shape.hollow, ()) if isinstance(shape, Box) else (shape.width, shape.dashes)
+        if in_hand != (shape.role, width, dashes):
+            in_hand = shape.role, width, dashes
+            painter.setPen(_pen(theme, *in_hand) if width else NO_PEN)
+            painter.setBrush(NO_BRUSH if width else theme.brushes[shape.role])
+        if isinstance(shape, Box):
+            painter.drawRoundedRect(QRectF(*shape.rect), shape.radius, shape.radius)
+        else:
+            points = [QPointF(*point) for point in shape.points]
+            (painter.drawPolyline if width else painter.drawPolygon)(points)
 
 
 class BarsItem(pg.BarGraphItem):  # type: ignore[misc]
@@ -95,6 +99,11 @@ class BarsItem(pg.BarGraphItem):  # type: ignore[misc]
 
     def boundingRect(self) -> QRectF:
         return self._marks.boundingRect()
+
+    def update(self) -> None:
+        pass
+
+    prepareGeometryChange = informViewBoundsChanged = update
 
 
 class FigureItems:

@@ -49,6 +49,8 @@ def draw(drawing: Drawing, strip: Strip, area: Rect, gutter: float) -> None:
 def _name(drawing: Drawing, segment: Segment, rect: Rect) -> None:
     """A thin segment goes without, and a wide one with a long name gets the start of it."""
     lines, bold, room = segment.label.split("\n"), segment.text_role == "on_bar", rect.width - 4
+    if room <= 70 and width_of(lines[0], 10, bold) > room:
+        return
     largest = int(min(24, 0.8 * rect.height / len(lines) / LINE, 10 + rect.height / 4))
     size = min(shrunk(line, largest, bold, room - 2, 11 if room > 70 else 10) for line in lines)
     if room > 70:

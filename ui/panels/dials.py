@@ -77,11 +77,12 @@ class Dial(QWidget):
             return
         self._value = value
         self.field.show_value(value, fixed(value, 2) if round(value, 2) == value < 1000 else dial(value))
-        gaps = [
-            math.inf if stop == self._off != value else abs(stop - value) for stop in self._stops
-        ]  # fmt: skip
-        self.slider.show_place(gaps.index(min(gaps)))
+        self.slider.show_place(self._stops.index(value) if value in self._stops else self._nearest(value))
         set_flag(self.slider, "off", value == self._off)
+
+    def _nearest(self, value: float) -> int:
+        gaps = [math.inf if stop == self._off else abs(stop - value) for stop in self._stops]
+        return gaps.index(min(gaps))
 
 
 class SceneNumber(NumberField):

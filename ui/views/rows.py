@@ -116,9 +116,9 @@ class Rows:
             for id in self.ids
         ]
         if (others := self.others) is not None:
-            share, alive = float(shares[others].sum()), kept is None or bool((kept & others).any())
+            share, alive = self._rest(shares), kept is None or bool((kept & others).any())
             banned = share == 0 and logits.max(where=others, initial=-math.inf) == -math.inf
-            rest = None if outline is None else float(outline[others].sum())
+            rest = None if outline is None else self._rest(outline)
             bars.append(bar(share, alive, banned, f"{role}_soft", rest))
         return Column(title, subtitle, tuple(bars), Axis(0, 1), "shares")
 
@@ -158,6 +158,11 @@ class Rows:
             for place, row in enumerate(bars.rows)
         ]
         return Table(("token", *(column.title for column in bars.columns)), tuple(rows))
+
+    def _rest(self, shares: Shares) -> float:
+        rest = shares.copy()  # Three times as fast as picking the others out.
+        rest[self.ids] = 0
+        return float(rest.sum())
 
     def _row(self, id: int) -> Row:
         snapshot = self.snapshot
