@@ -10,7 +10,7 @@ from engine.runtime.memory import keep_large_blocks_apart, return_freed_memory
 from engine.runtime.providers import ORT_NAMES, PROVIDERS, title_of
 from engine.runtime.selection import choose, on_cpu
 from engine.runtime.sessions import cause_of, new_run_options
-from engine.runtime.vocabulary import Vocabulary
+from engine.runtime.vocabulary import shared_vocabulary
 from engine.runtime.weights import Head
 from models import store
 from models.design import Design, stored_design
@@ -33,13 +33,14 @@ class LanguageModel:
         self.head = Head(self._folder, design)
         # The session opens on one core, so the tokens are read on another meanwhile.
         with ThreadPoolExecutor(1) as beside:
-            vocabulary = beside.submit(Vocabulary, self._folder, design)
+            vocabulary = beside.submit(shared_vocabulary, self._folder, design)
             decoder, self.fallback = choose(self._folder, design, provider, threads)
         self.vocabulary = vocabulary.result()
         self.prompt_ids = lru_cache(maxsize=4)(self.vocabulary.as_prompt)  # Writing on asks at every token.
         self.provider: str = decoder.session.get_providers()[0]
         self._decoder: Decoder | None = decoder
         self._options = new_run_options()
+        return_freed_memory()
 
     def predict(self, ids: Sequence[int], attention: bool = False) -> Prediction:
         """What follows `ids`. Only the tokens after the prefix shared with the last call are run."""

@@ -2,10 +2,12 @@
 
 import heapq
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from engine.runtime.labels import label
 from models.design import Design
 from models.manifest import TOKENIZER
+from models.store import manifest_of
 from models.tokens import read_encoder, read_pieces
 
 
@@ -49,3 +51,13 @@ class Vocabulary:
 
         found = [id for id, folded in enumerate(self._folded) if wanted in folded] if text else []
         return heapq.nsmallest(limit, found, key=nearness)
+
+
+_IN_USE: WeakValueDictionary[object, Vocabulary] = WeakValueDictionary()
+
+
+def shared_vocabulary(folder: Path, design: Design) -> Vocabulary:
+    """Readings outlive their model and hold its tokens, tens of megabytes. Loading it again adds no copy."""
+    manifest = manifest_of(folder.name)
+    key = manifest.files[TOKENIZER] if manifest else object(), design
+    return _IN_USE.get(key) or _IN_USE.setdefault(key, Vocabulary(folder, design))

@@ -45,6 +45,8 @@ def token(setup):
 
     contenders = {OURS: steps, LLAMA: lambda: peer_llama.writing(setup, 8, STEPS)}
     yield Row("The same without sampling, which is what llama-bench times", setup.in_turn(contenders))
+    contenders[OURS] = partial(_mean_token, setup, Scene(prompt=" the" * 8))
+    yield Row("The same with no filter, so that the draw sorts every token", setup.in_turn(contenders))
 
 
 def prompts(setup):
@@ -86,7 +88,7 @@ def stages(setup):
     for work, ranked, dials, target in (
         ("Temperature, top-k and top-p, as a dial moves", lambda: ranking, DIALS, {TRANSFORMERS: 0.5}),
         ("The same with top-k off", lambda: ranking, DIALS | {"top_k": 0}, {}),
-        ("The same on new logits, sorting included", lambda: Ranking(exact), DIALS, {}),
+        ("Temperature, top-k and top-p on new logits", lambda: Ranking(exact), DIALS, {}),
     ):
         contenders = {
             OURS: partial(timed, partial(ours, ranked, dials), 50),
@@ -119,6 +121,10 @@ def _tokens(setup, scene):
             yield snapshot
 
 
+def _mean_token(setup, scene):
+    return [mean(timed(partial(next, _tokens(setup, scene)), STEPS, 2))]
+
+
 def _prompt_row(setup, model, length, targets):
     times = max(1, 64 // length) + 1
     contenders = {
@@ -133,7 +139,7 @@ def _writing_row(setup, work, length, targets):
     """llama-bench gives only the mean of a run of tokens, so each contender's sample is that mean."""
     scene = Scene(prompt=" the" * length, **DIALS)
     contenders = {
-        OURS: lambda: [mean(timed(partial(next, _tokens(setup, scene)), STEPS, 2))],
+        OURS: partial(_mean_token, setup, scene),
         LLAMA: lambda: peer_llama.writing(setup, length, STEPS),
         TRANSFORMERS: lambda: [mean(peer_transformers.writing(setup, length, STEPS, DIALS))],
     }

@@ -153,3 +153,13 @@ def test_a_sentencepiece_tokenizer_gives_spaces_and_fallback_bytes(tmp_path):
     assert (vocabulary.start_id, vocabulary.end_ids) == (1, {0, 2})
     assert vocabulary.id_of(b"a") == 260
     assert (vocabulary.size, vocabulary.label(SIZE - 1)) == (SIZE, "⟨empty⟩")
+
+
+def test_a_model_that_is_loaded_again_shares_its_vocabulary_but_other_tokens_get_their_own(tmp_path):
+    first = load(write_tiny(tmp_path / "first"))
+    assert LanguageModel(first.facts.name, "cpu").vocabulary is first.vocabulary
+    assert load(write_tiny(tmp_path / "ending", eos_token_id=7)).vocabulary.end_ids == {7}
+    folder = write_tiny(tmp_path / "spelling")
+    (folder / "tokenizer.json").write_text(json.dumps(sentencepiece_tokenizer()))
+    assert first.vocabulary.piece(100) == b"d"
+    assert load(folder).vocabulary.piece(100) == b"a"  # Three special tokens come before the bytes.
