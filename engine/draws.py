@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +38,18 @@ def draw(state: State, seed: int, skip: int) -> Draw:
 
 def tally(state: State, seed: int, count: int) -> Ids:
     """How often each token wins in `count` draws, by id."""
-    winners = state.ids[landing_places(state.shares, random_numbers(seed, count))]
-    return np.bincount(winners, minlength=state.vocabulary_size)
+    possible = np.count_nonzero(state.shares)
+    # The last possible token takes all that is left, as in `landing_places`.
+    before = np.searchsorted(_sorted_numbers(seed, count), np.cumsum(state.shares[: possible - 1]))
+    wins = np.zeros(state.vocabulary_size, np.intp)
+    wins[state.ids[:possible]] = np.diff(before, prepend=0, append=count)
+    return wins
+
+
+@lru_cache(maxsize=2)
+def _sorted_numbers(seed: int, count: int) -> NDArray[np.float64]:
+    """A dial moves the tokens' ends, and leaves the random numbers where they are."""
+    return np.sort(random_numbers(seed, count))
 
 
 def chance_band(share: float, count: int) -> tuple[int, int]:

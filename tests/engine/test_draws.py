@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.draws import at_least_once, chance_band, landing_places
-from tests.engine.toys import from_shares
+from tests.engine.toys import from_logits, from_shares
 
 
 def test_a_number_picks_the_token_that_it_lands_on():
@@ -24,6 +24,15 @@ def test_draws_are_numpys_numbers_on_a_strip_with_the_largest_first(seed):
     assert [(draw.u, draw.id) for draw in drawn] == list(zip(numbers, winners, strict=True))
     assert snapshot.tally.tolist() == [winners.count(id) for id in range(3)]
     assert from_shares([0.2, 0.5, 0.3], seed=seed, used=7, draw=3).draw.u == numbers[9]
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("temperature", [0, 0.001, 1, 50])
+def test_the_tally_counts_what_draws_one_by_one_would_give(seed, temperature):
+    logits = np.random.default_rng(seed).normal(0, 3, 20)
+    snapshot = from_logits(logits, temperature=temperature, seed=seed, draws=200)
+    winners = [snapshot.drawn(nth).id for nth in range(1, 201)]
+    assert snapshot.tally.tolist() == [winners.count(id) for id in range(20)]
 
 
 @pytest.mark.parametrize("seed", range(3))

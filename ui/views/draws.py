@@ -59,7 +59,7 @@ def _drawn_others(rows: Rows) -> list[int]:
         return []
     tally = rows.snapshot.tally
     ids = np.flatnonzero(rows.others & (tally > 0))
-    return [int(id) for id in ids[np.argsort(-tally[ids], kind="stable")]]
+    return list(ids[np.argsort(-tally[ids], kind="stable")].tolist())
 
 
 def _table(rows: Rows) -> Table:
