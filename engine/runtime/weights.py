@@ -1,5 +1,6 @@
 """Single columns of the output head and the input embedding, read from disk when they are asked for."""
 
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -13,20 +14,23 @@ from models.store import DamagedModel, MissingModel
 class Head:
     def __init__(self, folder: Path, design: Design) -> None:
         layout = design.layout
-        self._folder, self._head, self._embedding = folder, layout[design.head_name], layout["embedding"]
+        self._head, self._embedding = layout[design.head_name], layout["embedding"]
+        # A column lies across the whole matrix, and every frame of a dial's move asks for it again.
+        self._column = lru_cache(maxsize=16)(partial(_read_column, folder))
 
     def column(self, id: int) -> NDArray[np.float32]:
         """The vector whose dot product with the hidden state is this token's logit."""
-        return self._column(self._head, id)
+        return self._column(self._head, id).copy()
 
     def embedding(self, id: int) -> NDArray[np.float32]:
-        return self._column(self._embedding, id)
+        return self._column(self._embedding, id).copy()
 
-    def _column(self, place: Place, id: int) -> NDArray[np.float32]:
-        try:
-            matrix = np.memmap(self._folder / WEIGHTS, np.float32, "r", place.offset, place.shape)
-        except OSError as error:
-            raise MissingModel(self._folder.name) from error
-        except ValueError as error:
-            raise DamagedModel(self._folder.name, f"{WEIGHTS} is cut short") from error
-        return np.array(matrix[:, id])  # A copy, so that the mapping ends here.
+
+def _read_column(folder: Path, place: Place, id: int) -> NDArray[np.float32]:
+    try:
+        matrix = np.memmap(folder / WEIGHTS, np.float32, "r", place.offset, place.shape)
+    except OSError as error:
+        raise MissingModel(folder.name) from error
+    except ValueError as error:
+        raise DamagedModel(folder.name, f"{WEIGHTS} is cut short") from error
+    return np.array(matrix[:, id])  # A copy, so that the mapping ends here.

@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QPainter, QPen
 import numpy as np
 import pyqtgraph as pg
 
-from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke
+from ui.charts.drawing import Box, Drawing, Label, Rect, Stroke, Trace
 from ui.charts.theme import Theme
 from ui.charts.type import font
 
@@ -106,6 +106,27 @@ class BarsItem(pg.BarGraphItem):  # type: ignore[misc]
     prepareGeometryChange = informViewBoundsChanged = update
 
 
+class TraceItem(pg.PlotCurveItem):  # type: ignore[misc]
+    """A curve that stands still is kept as pixels. An export shows its figure once, so it stays lines."""
+
+    def __init__(self) -> None:
+        super().__init__(antialias=True)
+        self._shown: tuple[bytes, bytes, bool, QPen] | None = None
+        self.setZValue(2)
+
+    def set_trace(self, trace: Trace, theme: Theme) -> None:
+        pen = _pen(theme, trace.role, trace.width, trace.dashes)
+        shown, self._shown = self._shown, (trace.x.tobytes(), trace.y.tobytes(), trace.in_pairs, pen)
+        wanted = self.CacheMode.DeviceCoordinateCache if shown == self._shown else self.CacheMode.NoCache
+        if wanted != self.cacheMode():
+            self.setCacheMode(wanted)
+        if shown != self._shown:
+            self.setSegmentedLineMode("on" if trace.in_pairs else "off")  # Far faster for many stems.
+            self.setData(
+                x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
+            )
+
+
 class FigureItems:
     """All the items of one figure, in a scene whose units are the drawing's."""
 
@@ -114,7 +135,7 @@ class FigureItems:
         scene.setItemIndexMethod(scene.ItemIndexMethod.NoIndex)
         self._grounds, self._marks = MarksItem(), MarksItem()
         self._bars: dict[str, BarsItem] = {}
-        self._curves: list[pg.PlotCurveItem] = []
+        self._curves: list[TraceItem] = []
         for depth, item in ((0, self._grounds), (3, self._marks)):
             item.setZValue(depth)
             scene.addItem(item)
@@ -125,17 +146,12 @@ class FigureItems:
         self._marks.set_marks(drawing.marks, drawing.labels, theme, bounds)
         self._show_bars(drawing.bars, theme)
         while len(self._curves) < len(drawing.traces):
-            self._curves.append(pg.PlotCurveItem(antialias=True))
-            self._curves[-1].setZValue(2)
+            self._curves.append(TraceItem())
             self._scene.addItem(self._curves[-1])
         for number, curve in enumerate(self._curves):
             curve.setVisible(number < len(drawing.traces))
         for curve, trace in zip(self._curves, drawing.traces, strict=False):
-            pen = _pen(theme, trace.role, trace.width, trace.dashes)
-            curve.setSegmentedLineMode("on" if trace.in_pairs else "off")  # Far faster for many stems.
-            curve.setData(
-                x=trace.x, y=trace.y, pen=pen, connect="pairs" if trace.in_pairs else "all", antialias=True
-            )
+            curve.set_trace(trace, theme)
 
     def _show_bars(self, bars: Sequence[Box], theme: Theme) -> None:
         """An item for each colour. Given many, one records a QPicture, which PDF and SVG scale wrongly."""

@@ -97,6 +97,7 @@ def test_closing_frees_the_session_and_leaves_the_head_and_vocabulary(tmp_path, 
     gc.collect()
     assert not sessions
     assert not model.facts.tied
+    model.head.column(9)[:] = 0  # The caller's own copy.
     assert np.array_equal(model.head.column(9), weights["lm_head.weight"][9])
     assert np.array_equal(model.head.embedding(9), weights["wte.weight"][9])
     assert model.vocabulary.encode("The sky") == [259, 262]
