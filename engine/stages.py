@@ -1,7 +1,8 @@
 """Runs the dials in the scene's order, and keeps the state after each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ class State:
     logits: Logits
     temperature: float
     vocabulary_size: int
-    earlier: Shares | None = None  # These tokens' shares before the last cut, if they were worked out.
+    _earlier: Shares | None = field(default=None, init=False)  # These tokens' shares before the last cut.
 
     @property
     def count(self) -> int:
@@ -30,9 +31,9 @@ class State:
 
     @cached_property
     def shares(self) -> Shares:
-        if self.earlier is None:
+        if self._earlier is None:
             return softmax(self.logits, self.temperature)
-        shares: Shares = self.earlier / self.earlier.sum()
+        shares: Shares = self._earlier / self._earlier.sum()
         return shares
 
     @cached_property
@@ -57,7 +58,9 @@ class State:
 
     def shared_among(self, places: slice | Ids) -> "State":
         """As `only`, but scaling up the shares that are left, which needs no exponential."""
-        return replace(self.only(places), earlier=self.shares[places])
+        state = self.only(places)
+        vars(state).update(_earlier=self.shares[places])
+        return state
 
     def at(self, temperature: float) -> "State":
         return State(self.ids, self.logits, temperature, self.vocabulary_size)
@@ -68,7 +71,11 @@ class _Uncut(State):
 
     _ranking: Ranking
 
-    def __init__(self, ranking: Ranking, temperature: float) -> None:
+    def __new__(cls, *_: object, **fields: Any) -> Any:
+        """`dataclasses.replace` names every field, and gets a plain State."""
+        return State(**fields) if fields else super().__new__(cls)
+
+    def __init__(self, ranking: Ranking, temperature: float, /) -> None:
         vars(self).update(_ranking=ranking, temperature=temperature, vocabulary_size=len(ranking.logits))
 
     @property

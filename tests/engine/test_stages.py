@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -162,3 +163,10 @@ def test_in_any_order_shares_sum_to_one_and_only_kept_tokens_are_drawn(logits, o
     assert snapshot.tempered.sum() == pytest.approx(1, abs=1e-12)
     assert not snapshot.tally[final.probability == 0].any()
     assert final.shares[landing_places(final.shares, np.array([0, np.nextafter(1, 0)]))].all()
+
+
+@pytest.mark.parametrize("dials", [{}, {"top_k": 2}, {"top_p": 0.7}])
+def test_a_copy_of_a_state_works_out_its_own_shares(dials):
+    state = replace(from_shares([0.6, 0.3, 0.1], **dials).final, temperature=0.5)
+    squares = np.array([36, 9] if dials else [36, 9, 1])
+    assert state.shares == pytest.approx(squares / squares.sum())
