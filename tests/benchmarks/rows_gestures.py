@@ -7,13 +7,17 @@ import tempfile
 from pathlib import Path
 
 import psutil
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 
 from engine.scene import Scene
 from tests.benchmarks.measuring import MODEL, OURS, Row, Setup, python
 from tests.benchmarks.scratch import window_on
 from tests.ui.driving import settle
 from tests.ui.window.gestures import Restless
+from ui.state.live import PAUSE_MS
 from ui.state.work import Work
+from ui.window.main_window import FIRST_SIZE
 
 PARTS = 5
 
@@ -37,11 +41,13 @@ def _print_memory(provider, threads, part):
             for checkpoint in range(PARTS):
                 for _ in range(int(part)):
                     user.act()
-                window.document.show(
-                    Scene(prompt=f"Checkpoint {checkpoint}")
-                )  # Always with one model loaded.
+                # Like with like: one model loaded, a window of one size, and no figure on the clipboard.
+                window.document.show(Scene(prompt=f"Checkpoint {checkpoint}"))
+                window.resize(FIRST_SIZE)
+                QGuiApplication.clipboard().clear()
                 settle(window)
                 gc.collect()
+                QTest.qWait(2 * PAUSE_MS)
                 print(psutil.Process().memory_info().rss)
 
 

@@ -162,7 +162,7 @@ def idle(setup):
     with window_on(Work(SKY), setup) as window:
         window.canvas.setFocus()  # A text field's cursor blinks.
         window.dice.draw()
-        QTest.qWait(1500)
+        QTest.qWait(3000)  # The roll of the dice, then the pause that returns memory.
         loop, before = QEventLoop(), sum(psutil.Process().cpu_times()[:2])
         QTimer.singleShot(3000, loop.quit)
         loop.exec()

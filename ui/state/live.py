@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QEasingCurve, QObject, Qt, QTimer, QVariantAnimation, Signal
 
 from engine.reading import Query, Reading, queries_of
+from engine.runtime.memory import return_freed_memory
 from engine.scene import Scene
 from engine.snapshot import Snapshot, take
 from engine.worker import Answer
@@ -17,6 +18,7 @@ from ui.views.compose import sheet_of
 from ui.views.sheet import Bars, Moment, Sheet, leaves
 
 PATIENCE_MS = 250  # A shorter wait for the model passes without remark.
+PAUSE_MS = 1000  # After this long with no new frame, the memory that frames have freed goes back.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,9 @@ class Live(QObject):
         self._fell_due.connect(self.current, Qt.ConnectionType.QueuedConnection)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._admit_delay)
+        pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        pause.timeout.connect(return_freed_memory)
+        self.updated.connect(pause.start)
         self._roll = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._roll.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._roll.valueChanged.connect(self._schedule)

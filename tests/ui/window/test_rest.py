@@ -1,0 +1,17 @@
+from PySide6.QtCore import QTimer
+
+from engine.scene import Scene
+from tests.ui.driving import settle, until
+from ui.state import live
+
+
+def test_a_pause_returns_freed_memory_and_leaves_no_timer_running(open_window, monkeypatch):
+    returns = []
+    monkeypatch.setattr(live, "PAUSE_MS", 50)
+    monkeypatch.setattr(live, "return_freed_memory", lambda: returns.append(True))
+    window = open_window(Scene(logits=(("a", 2.0), ("b", 1.0))))
+    returns.clear()
+    window.document.change(temperature=2.0)
+    settle(window)
+    until(lambda: not any(timer.isActive() for timer in window.findChildren(QTimer)))
+    assert returns
