@@ -1,10 +1,15 @@
-"""Every source of logits, toy or real, ends as the same thing: an Origin."""
+"""Every source of logits, toy or real, ends as the same thing: an Origin.
+
+The caches here outlive models, so none may hold a Reading: it would keep the model's whole vocabulary.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import ref
 
 import numpy as np
 
+from engine.prediction import Prediction
 from engine.ranking import Ranking
 from engine.reading import Reading
 from engine.scene import Scene, TypedLogits
@@ -40,8 +45,8 @@ def origin_of(scene: Scene, reading: Reading | None) -> Origin:
         assert scene.logits is not None
         return _typed(_Same(scene.logits))
     if scene.source == "attention":
-        return _attention(reading, scene.layer, scene.head)
-    return _next_token(reading)
+        return Origin(*_attention(ref(reading), scene.layer, scene.head), reading)
+    return Origin(reading.vocabulary, _next_token(reading.prediction), reading)
 
 
 def _named(logits: TypedLogits) -> Origin:
@@ -55,12 +60,14 @@ def _typed(key: _Same) -> Origin:
 
 
 @lru_cache(maxsize=4)
-def _next_token(reading: Reading) -> Origin:
-    return Origin(reading.vocabulary, Ranking(reading.prediction.logits.astype(np.float64)), reading)
+def _next_token(prediction: Prediction) -> Ranking:
+    return Ranking(prediction.logits.astype(np.float64))
 
 
 @lru_cache(maxsize=1)
-def _attention(reading: Reading, layer: int, head: int) -> Origin:
+def _attention(key: ref[Reading], layer: int, head: int) -> tuple[Tokens, Ranking]:
+    reading = key()
+    assert reading is not None
     facts, scores = reading.facts, reading.prediction.attention
     assert scores is not None
     if layer > facts.layers or head > facts.heads:
@@ -69,4 +76,4 @@ def _attention(reading: Reading, layer: int, head: int) -> Origin:
             f"so it has no layer {layer}, head {head}."
         )
     tokens = PromptTokens(reading.vocabulary, reading.input_ids)
-    return Origin(tokens, Ranking(scores[layer - 1, head - 1].astype(np.float64)), reading)
+    return tokens, Ranking(scores[layer - 1, head - 1].astype(np.float64))

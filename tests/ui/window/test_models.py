@@ -2,8 +2,11 @@ import gc
 import shutil
 import time
 import weakref
+from typing import get_args
 
-from engine.scene import Deck, Scene
+import pytest
+
+from engine.scene import Deck, Scene, View
 from models import install, store
 from models.errors import UserError
 from models.manifest import WEIGHTS
@@ -97,14 +100,15 @@ def test_two_models_are_compared_from_the_view_bar(sky, install_real):
     assert {"DistilGPT-2", "SmolLM2-135M", "logit 25.9"} <= set(texts(sky))
 
 
-def test_switching_models_lets_go_of_all_of_the_old_one(open_window, tiny, tmp_path):
+@pytest.mark.parametrize("view", [view for view in get_args(View) if view != "toy-head"])
+def test_switching_models_lets_go_of_all_of_the_old_one(open_window, tmp_path, view):
+    # Models of one design and tokenizer share a vocabulary, so this context is one that no other test has.
+    first = install.add(str(write_tiny(tmp_path / "first", n_positions=61)))
     other = install.add(str(write_tiny(tmp_path / "other", "llama")))
-    window = open_window(Scene(model=tiny))
-    old = weakref.ref(window.live.shown.snapshots[0].tokens)
+    window = open_window(Scene(model=first, view=view))
+    old = weakref.ref(window.live.shown.snapshots[0].origin.reading.vocabulary)
+    window.document.change(view="charts")
     pick_from(window.toolbar.model.menu(), other)
     settle(window)
-    for prompt in "abcd":  # The engine remembers the last four sets of logits.
-        window.document.change(prompt=prompt)
-        settle(window)
     gc.collect()
-    assert old() is None
+    assert window.live.shown.scene.model == other and old() is None
