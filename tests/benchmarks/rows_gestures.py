@@ -11,6 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from engine.scene import Scene
+from models import store
 from tests.benchmarks.measuring import MODEL, OURS, Row, Setup, python
 from tests.benchmarks.scratch import window_on
 from tests.ui.driving import settle
@@ -27,10 +28,11 @@ def gestures(setup):
     part = 200 if setup.quick else 2000
     printed = python("-m", __name__, setup.provider, setup.threads, part, QT_QPA_PLATFORM="offscreen")
     first, *later = (int(line) / 1e6 for line in printed.split())
+    # Lessons and comparisons load any other model that is installed, which changes the figures.
+    models = ", ".join(model.name for model in store.listing() if store.is_installed(model.name))
     for done, used in enumerate(later, 2):
-        yield Row(
-            f"Memory after {done * part:,} gestures", {OURS: [used], f"after {part:,}": [first]}, unit="MB"
-        )
+        work = f"Memory after {done * part:,} gestures ({models})"
+        yield Row(work, {OURS: [used], f"after {part:,}": [first]}, unit="MB")
 
 
 def _print_memory(provider, threads, part):
