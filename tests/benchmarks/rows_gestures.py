@@ -29,7 +29,7 @@ def gestures(setup):
     printed = python("-m", __name__, setup.provider, setup.threads, part, QT_QPA_PLATFORM="offscreen")
     first, *later = (int(line) / 1e6 for line in printed.split())
     # Lessons and comparisons load any other model that is installed, which changes the figures.
-    models = ", ".join(model.name for model in store.listing() if store.is_installed(model.name))
+    models = ", ".join(model.name for model in store.listing() if model.state == "ready")
     for done, used in enumerate(later, 2):
         work = f"Memory after {done * part:,} gestures ({models})"
         yield Row(work, {OURS: [used], f"after {part:,}": [first]}, unit="MB")
